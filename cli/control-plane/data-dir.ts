@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { chmod, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createAuthority, generateKeys, issueCertificate } from "../../shared/pki/index.ts";
 import { tryLock, type Unlock } from "./lock.ts";
@@ -12,14 +12,27 @@ export interface Credentials {
 }
 
 const LIFETIME_DAYS = 3650;
+const LOCK = "control-plane.lock";
+const STICKY_BIT = 0o1000;
 
 /** Creates `dir`, closes it to other users and keeps other control planes out. */
 export async function claimDataDir(dir: string): Promise<Unlock> {
   await mkdir(dir, { recursive: true });
+  await refuseOthersDir(dir);
   await chmod(dir, 0o700);
-  const unlock = await tryLock(join(dir, "control-plane.lock"));
+  const unlock = await tryLock(join(dir, LOCK));
   if (!unlock) throw new Error(`A control plane is already running in ${dir}. Stop it, or choose another directory.`);
   return unlock;
+}
+
+/** A home directory or /tmp given by mistake must keep its files and its permissions. */
+async function refuseOthersDir(dir: string): Promise<void> {
+  if ((await stat(dir)).mode & STICKY_BIT)
+    throw new Error(`${dir} is shared between users. Choose a folder inside it.`);
+  const taken = ["kubeconfig", "bin/kubectl", "pki", "etcd"].find((name) => existsSync(join(dir, name)));
+  if (taken && !existsSync(join(dir, LOCK)) && !existsSync(join(dir, "pki", "tokens.csv"))) {
+    throw new Error(`${join(dir, taken)} exists and Lull did not write it. Choose another directory.`);
+  }
 }
 
 /** Reads `dir/pki`, which the first start creates whole or not at all. */
