@@ -45,6 +45,28 @@ test("stop leaves no process, and a second start finds its data and credentials"
   expect((await call(second, "GET", "/api/v1/namespaces/kept")).status).toBe(200);
 });
 
+test("controllers started after a CRD collect the children of its objects", async () => {
+  const plane = await start({});
+  const schema = { openAPIV3Schema: { type: "object" } };
+  const versions = [{ name: "v1", served: true, storage: true, schema }];
+  await call(plane, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", {
+    metadata: { name: "owners.example.com" },
+    spec: { group: "example.com", scope: "Cluster", names: { kind: "Owner", plural: "owners" }, versions },
+  });
+  const type = { apiVersion: "example.com/v1", kind: "Owner" };
+  const owner = await vi.waitFor(async () => {
+    const created = await call(plane, "POST", "/apis/example.com/v1/owners", { ...type, metadata: { name: "parent" } });
+    expect(created.status).toBe(201);
+    return created.body;
+  }, PATIENTLY);
+  await plane.startControllers();
+  const secrets = "/api/v1/namespaces/default/secrets";
+  const ownerReferences = [{ ...type, name: "parent", uid: owner.metadata.uid }];
+  expect((await call(plane, "POST", secrets, { metadata: { name: "child", ownerReferences } })).status).toBe(201);
+  await call(plane, "DELETE", "/apis/example.com/v1/owners/parent");
+  await expect.poll(async () => (await call(plane, "GET", `${secrets}/child`)).status, PATIENTLY).toBe(404);
+});
+
 test("a parent killed with SIGKILL takes its processes along and frees its directory", async () => {
   const dir = scratchDir();
   const { binaries, pidOf } = await recordingBinaries(real);
