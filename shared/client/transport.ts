@@ -1,0 +1,175 @@
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
+import { urlToHttpOptions } from "node:url";
+import { ApiError, ConnectionError } from "./errors.ts";
+
+export interface ApiRequest {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  signal?: AbortSignal;
+  /** Marks a POST that changes nothing, such as a review or a listing. */
+  readOnly?: boolean;
+}
+
+/** The raw client: any path, plain JSON both ways. A refusal or a broken answer throws. */
+export interface Transport {
+  send(request: ApiRequest): Promise<unknown>;
+}
+
+export interface Credentials {
+  agent: http.Agent;
+  headers?: http.OutgoingHttpHeaders;
+}
+
+export interface ConnectionOptions {
+  server: string;
+  /** Called for every request; with `rejected` once more after a 401. */
+  credentials(rejected: boolean): Credentials | Promise<Credentials>;
+  timeoutMs?: number;
+  onResponse?(method: string, code: number): void;
+}
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+const MAX_ATTEMPTS = 3;
+const MAX_RETRY_AFTER_SECONDS = 5;
+
+export function isWrite({ method, readOnly }: ApiRequest): boolean {
+  return method !== "GET" && !readOnly;
+}
+
+export function pathWithQuery({ path, query }: ApiRequest): string {
+  let text = path;
+  for (const name in query) {
+    const value = query[name];
+    if (value !== undefined) text += `${text === path ? "?" : "&"}${name}=${encodeURIComponent(value)}`;
+  }
+  return text;
+}
+
+/** A server reached over pooled connections. */
+export class Connection implements Transport {
+  readonly server: string;
+  readonly #options: ConnectionOptions;
+  readonly #target: http.RequestOptions;
+  readonly #prefix: string;
+  #agent: http.Agent | undefined;
+
+  constructor(options: ConnectionOptions) {
+    const url = new URL(options.server);
+    const { protocol, hostname, port } = urlToHttpOptions(url);
+    this.server = options.server;
+    this.#options = options;
+    this.#target = { protocol, hostname, port };
+    this.#prefix = url.pathname.replace(/\/$/, "");
+  }
+
+  async send(request: ApiRequest): Promise<unknown> {
+    return readBody(request, await this.open(request));
+  }
+
+  /** Resolves with a 2xx response whose body is still unread. The time limit covers reading it. */
+  async open(request: ApiRequest, timeoutMs = this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS): Promise<IncomingMessage> {
+    let rejected = false;
+    for (let attempt = 1; ; attempt++) {
+      const credentials = await this.#options.credentials(rejected);
+      const response = await this.#exchange(request, credentials, timeoutMs);
+      const code = response.statusCode ?? 0;
+      this.#options.onResponse?.(request.method, code);
+      if (code >= 200 && code < 300) return response;
+
+      const body = await readBody(request, response);
+      const retryAfter = Number(response.headers["retry-after"]);
+      rejected = code === 401 && attempt === 1;
+      if (code === 429 && retryAfter <= MAX_RETRY_AFTER_SECONDS && attempt < MAX_ATTEMPTS) {
+        await sleep(retryAfter * 1000, undefined, { signal: request.signal });
+      } else if (!rejected) {
+        throw new ApiError(request, code, body);
+      }
+    }
+  }
+
+  close(): void {
+    this.#agent?.destroy();
+  }
+
+  #exchange(request: ApiRequest, { agent, headers }: Credentials, timeoutMs: number): Promise<IncomingMessage> {
+    this.#agent = agent;
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const allHeaders: http.OutgoingHttpHeaders = {
+      accept: request.accept ?? "application/json",
+      "user-agent": "lull",
+      ...headers,
+    };
+    if (body !== undefined) {
+      allHeaders["content-type"] = request.contentType ?? "application/json";
+      allHeaders["content-length"] = Buffer.byteLength(body);
+    }
+    const { method, signal } = request;
+    const path = this.#prefix + pathWithQuery(request);
+    return new Promise((resolve, reject) => {
+      const protocol = this.#target.protocol === "https:" ? https : http;
+      const outgoing = protocol.request({ ...this.#target, agent, method, path, signal, headers: allHeaders });
+      let response: IncomingMessage | undefined;
+      const timer = setTimeout(() => {
+        (response ?? outgoing).destroy(new Error(`no whole answer within ${timeoutMs} ms`));
+      }, timeoutMs);
+      outgoing.on("close", () => clearTimeout(timer));
+      outgoing.on("response", (incoming) => {
+        response = incoming;
+        resolve(incoming);
+      });
+      outgoing.on("error", (error: NodeJS.ErrnoException) => {
+        if (response) return;
+        // The server may close an idle connection just as we reuse it.
+        const idleClosed = outgoing.reusedSocket && error.code === "ECONNRESET" && !isWrite(request);
+        if (idleClosed) resolve(this.#exchange(request, { agent, headers }, timeoutMs));
+        else reject(new ConnectionError(request, error));
+      });
+      outgoing.end(body);
+    });
+  }
+}
+
+function readBody(request: ApiRequest, response: IncomingMessage): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    response.on("data", (chunk: Buffer) => chunks.push(chunk));
+    response.on("error", (error) => reject(new ConnectionError(request, error)));
+    response.on("end", () => {
+      const text = Buffer.concat(chunks).toString();
+      if (!response.headers["content-type"]?.includes("json")) return resolve(text);
+      try {
+        resolve(JSON.parse(text));
+      } catch {
+        // The parser's own message quotes the body, which may be a Secret's.
+        reject(new ConnectionError(request, "the answer is not whole JSON"));
+      }
+    });
+  });
+}
+
+/** Another cluster, or any JSON server behind TLS. Certificates and keys are PEM. */
+export interface Endpoint {
+  server: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+  token?: string;
+  /** The name to expect in the server's certificate, if not the one in `server`. */
+  servername?: string;
+  timeoutMs?: number;
+}
+
+export function connectTo(endpoint: Endpoint & Pick<ConnectionOptions, "onResponse">): Connection {
+  const { server, token, timeoutMs, onResponse, ...tls } = endpoint;
+  const credentials = {
+    agent: new (server.startsWith("https:") ? https : http).Agent({ keepAlive: true, ...tls }),
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+  };
+  return new Connection({ server, timeoutMs, onResponse, credentials: () => credentials });
+}

@@ -1,0 +1,59 @@
+import { scopeOf } from "../reconcile/declaration.ts";
+import { type Outcome, ready } from "../reconcile/outcome.ts";
+import type { Surroundings } from "../reconcile/pass.ts";
+import { KeyQueue, reconcileKey } from "../reconcile/runner.ts";
+import { isLegalName } from "../schema/kind.ts";
+import { isDnsLabel } from "../schema/names.ts";
+import type { Key } from "../schema/object.ts";
+import type { Metrics } from "../telemetry/metrics.ts";
+import { traceIdOf } from "../telemetry/trace.ts";
+import type { Job } from "./call.ts";
+
+/** Reconciles keys one at a time each, with one log line and one set of metrics per reconcile. */
+export function createWorker(surroundings: Surroundings, metrics: Metrics): (job: Job) => Promise<Outcome> {
+  const { reconciler, log, env } = surroundings;
+  const controller = reconciler.name;
+  const scope = scopeOf(reconciler, env);
+  const queue = new KeyQueue();
+  const active = metrics.activeWorkers.labels(controller);
+  const seconds = metrics.reconcileSeconds.labels(controller);
+
+  // A mapped key can come from a user's label.
+  function isServed({ name, namespace }: Key): boolean {
+    if (!isLegalName(reconciler.primary, name)) return false;
+    return namespace === undefined || (isDnsLabel(namespace) && namespace === (scope ?? namespace));
+  }
+
+  return async (job) => {
+    if (!isServed(job.key)) return ready();
+    return queue.run(job, async (assignment) => {
+      const started = performance.now();
+      active.inc();
+      const { outcome, writes, passes } = await reconcileKey(surroundings, assignment);
+      active.dec();
+      const elapsedMs = performance.now() - started;
+      const { state, reason, message, dueAt } = outcome;
+      const isFailure = state === "failed";
+
+      seconds.observe(elapsedMs / 1000);
+      metrics.reconciles.inc({ controller, result: isFailure ? "error" : dueAt ? "requeue_after" : "success" });
+      if (isFailure) metrics.reconcileErrors.inc({ controller });
+      log[isFailure ? "warn" : "info"](
+        {
+          ...job.key,
+          cause: job.cause,
+          outcome: state,
+          reason,
+          detail: message || undefined,
+          writes,
+          passes,
+          ms: Math.round(elapsedMs * 10) / 10,
+          next: dueAt && new Date(dueAt).toISOString(),
+          traceId: traceIdOf(job.traceparent),
+        },
+        "reconciled",
+      );
+      return outcome;
+    });
+  };
+}

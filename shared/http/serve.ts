@@ -1,0 +1,53 @@
+import { pino } from "pino";
+import { messageOf } from "../client/errors.ts";
+import { connectToCluster } from "../client/kubeconfig.ts";
+import { createHandler } from "../function/handler.ts";
+import type { Reconciler } from "../reconcile/declaration.ts";
+import type { Runtime } from "../system/runtime.ts";
+import type { LongLivedService } from "../system/service.ts";
+import { Metrics } from "../telemetry/metrics.ts";
+import { type AppOptions, createApp } from "./app.ts";
+
+export interface Served extends Partial<Pick<AppOptions, "handlers" | "isReady">> {
+  stop?(): Promise<void>;
+}
+
+/** Runs as a whole process: listens on `PORT`, and on SIGTERM finishes the calls under way before it exits. */
+export async function serve(start: (runtime: Runtime) => Served | Promise<Served>): Promise<void> {
+  const { env } = process;
+  const log = pino({ base: undefined });
+  try {
+    log.level = env.LOG_LEVEL || "info";
+    const metrics = new Metrics();
+    const connection = connectToCluster({ onResponse: (method, code) => metrics.apiRequests.inc({ method, code }) });
+    const { handlers = {}, isReady, stop } = await start({ connection, env, log, metrics });
+    const app = createApp({ log, metrics, handlers, isReady });
+    // Anyone who reaches the port can cause work, so outside a pod that is this machine alone.
+    const host = env.HOST || (env.KUBERNETES_SERVICE_HOST ? "0.0.0.0" : "127.0.0.1");
+    const url = await app.listen({ host, port: Number(env.PORT || 8080) });
+    for (const signal of ["SIGTERM", "SIGINT"]) {
+      process.once(signal, async () => {
+        await Promise.all([app.close(), stop?.()]);
+        process.exit(0);
+      });
+    }
+    log.info({ url }, "listening");
+  } catch (error) {
+    log.fatal(messageOf(error));
+    process.exit(1);
+  }
+}
+
+export function serveFunction(reconciler: Reconciler): Promise<void> {
+  return serve((runtime) => {
+    const handler = createHandler(reconciler, runtime);
+    return { handlers: { "/": handler, [`/${reconciler.name}`]: handler } };
+  });
+}
+
+export function serveService(service: LongLivedService): Promise<void> {
+  return serve(async (runtime) => {
+    const running = await service.start(runtime);
+    return { isReady: () => running.isReady(), stop: () => running.stop() };
+  });
+}

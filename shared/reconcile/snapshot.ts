@@ -1,0 +1,47 @@
+import { LRUCache } from "lru-cache";
+import { readId } from "../client/shared-reads.ts";
+import type { ApiRequest, Transport } from "../client/transport.ts";
+import type { Stored } from "../schema/object.ts";
+
+let clock = 0;
+
+/** Orders happenings within this process. */
+export function tick(): number {
+  return ++clock;
+}
+
+export interface Read {
+  answer: unknown;
+  /** When the request ended. */
+  at: number;
+}
+
+/** What the passes of one call may share. All of it was read after the event that they serve. */
+export class Snapshot {
+  readonly #listed = new Map<string, Stored>();
+  readonly #reads = new LRUCache<string, { started: number; read: Promise<Read> }>({ max: 64 });
+
+  addListed(path: string, object: Stored): void {
+    this.#listed.set(path, object);
+  }
+
+  /** Each is handed out once, so it needs no copy. */
+  takeListed(request: ApiRequest): Stored | undefined {
+    const id = readId(request);
+    const object = this.#listed.get(id);
+    this.#listed.delete(id);
+    return object;
+  }
+
+  /** Shares only a request that started after `notBefore`, so a pass sees its reads in the order it made them. */
+  async read(transport: Transport, request: ApiRequest, notBefore: number): Promise<Read> {
+    const id = readId(request);
+    let shared = this.#reads.get(id);
+    if (!shared || shared.started < notBefore) {
+      shared = { started: tick(), read: transport.send(request).then((answer) => ({ answer, at: tick() })) };
+      this.#reads.set(id, shared);
+    }
+    const { answer, at } = await shared.read;
+    return { answer: structuredClone(answer), at };
+  }
+}
