@@ -1,0 +1,98 @@
+import { hash } from "node:crypto";
+import type { Change } from "../../shared/client/follow.ts";
+import { type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
+import type { Interest } from "../../shared/reconcile/declaration.ts";
+import { sameJson } from "../../shared/schema/json.ts";
+import type { ManagedFields, Metadata } from "../../shared/schema/object.ts";
+
+/** What the relay remembers of an object. */
+export interface Imprint {
+  generation: number | undefined;
+  isTerminating: boolean;
+  /** Its event metadata, as JSON: far smaller than the objects would be. */
+  metadata: string;
+  annotations: string;
+  /** When each of Lull's field managers last wrote. */
+  writes: string;
+}
+
+/** One watch event, compared with what came before. */
+export interface Difference {
+  change: Change;
+  metadata: EventMetadata;
+  /** Set when it maps differently from `metadata`. */
+  previous?: EventMetadata;
+  /** An update to an object that the relay had forgotten. */
+  isUnknown: boolean;
+  concerns(interest: Interest): boolean;
+  /** The write that this event reports, if one of Lull's field managers provably made it. */
+  author?: ManagedFields;
+}
+
+function lullWrites({ managedFields = [] }: Metadata): ManagedFields[] {
+  return managedFields.filter(({ manager }) => manager?.startsWith("lull-"));
+}
+
+function writerId({ manager, operation, subresource = "" }: ManagedFields): string {
+  return `${manager}/${operation}/${subresource}@`;
+}
+
+export function imprintOf(metadata: Metadata, reduced = eventMetadata(metadata)): Imprint {
+  return {
+    generation: metadata.generation,
+    isTerminating: metadata.deletionTimestamp !== undefined,
+    metadata: JSON.stringify(reduced),
+    annotations: metadata.annotations ? hash("sha1", JSON.stringify(metadata.annotations), "base64") : "",
+    writes: lullWrites(metadata)
+      .map((entry) => writerId(entry) + entry.time)
+      .join(" "),
+  };
+}
+
+/**
+ * A watch event is exactly one write, and only a manager's own write moves its time forward.
+ * Two writes within a second look like someone else's, which costs a reconcile and nothing more.
+ */
+function authorOf(change: Change, metadata: Metadata, before: Imprint | undefined): ManagedFields | undefined {
+  const entries = lullWrites(metadata);
+  if (change === "add") {
+    // A restored backup brings its old entries along.
+    const isFresh = Date.parse(entries[0]?.time ?? "") >= Date.parse(metadata.creationTimestamp ?? "") - 1000;
+    return metadata.managedFields?.length === 1 && isFresh ? entries[0] : undefined;
+  }
+  if (change === "delete" || !before) return undefined;
+  const earlier = before.writes.split(" ");
+  return entries.find((entry) => {
+    const id = writerId(entry);
+    return id + entry.time > (earlier.find((write) => write.startsWith(id)) ?? "");
+  });
+}
+
+export function compare(change: Change, live: Metadata, before: Imprint | undefined): [Difference, Imprint] {
+  const metadata = eventMetadata(live);
+  const now = imprintOf(live, metadata);
+  const previous: EventMetadata | undefined =
+    before && before.metadata !== now.metadata ? JSON.parse(before.metadata) : undefined;
+
+  function concerns(interest: Interest): boolean {
+    if (change !== "update" || !before || before.isTerminating !== now.isTerminating) return true;
+    switch (interest) {
+      case "any":
+        return true;
+      case "spec":
+        return (
+          !now.generation ||
+          now.generation !== before.generation ||
+          !!previous ||
+          now.annotations !== before.annotations
+        );
+      case "labels":
+        return previous !== undefined && !sameJson(previous.labels, metadata.labels);
+      case "existence":
+        return false;
+    }
+  }
+
+  const isUnknown = change === "update" && !before;
+  return [{ change, metadata, previous, isUnknown, concerns, author: authorOf(change, live, before) }, now];
+}

@@ -1,0 +1,107 @@
+import { Client } from "../../shared/client/client.ts";
+import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
+import { changeId, type EventMetadata } from "../../shared/events/changed-object.ts";
+import { objectEvent } from "../../shared/events/object-event.ts";
+import { accepts, namespaceAffected, namespaceOfRoute } from "../../shared/function/routes.ts";
+import { type Reconciler, type Route, scopeOf } from "../../shared/reconcile/declaration.ts";
+import { wasWrittenBy } from "../../shared/reconcile/ownership.ts";
+import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
+import { sameJson } from "../../shared/schema/json.ts";
+import type { Metadata } from "../../shared/schema/object.ts";
+import { type Runtime, resolveSetting } from "../../shared/system/runtime.ts";
+import type { Channel, SweepReason } from "./channel.ts";
+import type { Difference } from "./difference.ts";
+import type { Feed, FeedSource } from "./feed.ts";
+
+/** Decides, for one reconciler, which changes are worth an event and when a sweep is due. */
+export class Subscription {
+  readonly #reconciler: Reconciler;
+  readonly #channel: Channel;
+  readonly #runtime: Runtime;
+  readonly #manager: string;
+  readonly #feeds: Feed[];
+  #hasStarted = false;
+
+  constructor(reconciler: Reconciler, channel: Channel, feedFor: (source: FeedSource) => Feed, runtime: Runtime) {
+    this.#reconciler = reconciler;
+    this.#channel = channel;
+    this.#runtime = runtime;
+    this.#manager = fieldManagerOf(reconciler);
+    this.#feeds = reconciler.routes.map((route) => {
+      const { kind, labels } = route;
+      const feed = feedFor({ kind, labels, namespace: namespaceOfRoute(reconciler, route, runtime.env) });
+      feed.subscribers.push({
+        started: (isListed) => this.#started(isListed),
+        changed: (difference, live) => this.#changed(route, difference, live),
+      });
+      return feed;
+    });
+  }
+
+  /** Idle is free: with no primary object and no leftover, the function is not woken. */
+  async sweepIfNeeded(reason: SweepReason): Promise<void> {
+    if (this.#mayHavePrimaries() || (await this.#mayHaveLeftovers())) this.#channel.sweep(reason);
+  }
+
+  #started(isListed: boolean): void {
+    if (!this.#feeds.every((feed) => feed.hasStarted) || (this.#hasStarted && !isListed)) return;
+    this.sweepIfNeeded(this.#hasStarted ? "relist" : "start");
+    this.#hasStarted = true;
+  }
+
+  #changed(route: Route, difference: Difference, live: Metadata): void {
+    const { change, metadata, previous } = difference;
+    if (!difference.concerns(route.on) || this.#isEcho(route, difference)) return;
+    if (route.role === "primary") {
+      if (change !== "delete" || this.#reconciler.outlivesPrimary) this.#emit(route, difference, metadata);
+      return;
+    }
+    if (!this.#mayHavePrimaries(namespaceAffected(this.#reconciler, route, metadata))) return;
+    const accepted = [metadata, previous].filter((version) => version !== undefined && this.#accepts(route, version));
+    for (const version of accepted) this.#emit(route, difference, version as EventMetadata);
+    // A child of ours has lost its owner reference, and the relay no longer knows whose it was.
+    const isOrphan = route.role === "owned" && difference.isUnknown && accepted.length === 0;
+    if (isOrphan && wasWrittenBy(live, this.#manager)) this.#channel.sweep("orphan");
+  }
+
+  /** The pass that made a write also confirms it, so it need not hear of it. */
+  #isEcho({ role }: Route, { author, previous, metadata }: Difference): boolean {
+    if (author?.manager !== this.#manager) return false;
+    if (role === "primary") return author.subresource === "status";
+    return role === "owned" && (!previous || sameJson(previous.ownerReferences, metadata.ownerReferences));
+  }
+
+  #accepts(route: Route, metadata: EventMetadata): boolean {
+    try {
+      return accepts(route, metadata, this.#runtime.env);
+    } catch (error) {
+      // Throwing here would stall the watch for every reconciler. The function fails on it alone.
+      this.#runtime.log.warn({ function: this.#reconciler.name, error: messageOf(error) }, "A watch's `when` threw");
+      return true;
+    }
+  }
+
+  #emit({ kind, role }: Route, { change }: Difference, metadata: EventMetadata): void {
+    const event = objectEvent(kind, metadata, change, this.#runtime.connection.server);
+    const key = role === "primary" ? this.#reconciler.keyOf(metadata) : undefined;
+    this.#channel.emit(changeId({ apiVersion: kind.apiVersion, kind: kind.kind, metadata }), event, key);
+  }
+
+  #mayHavePrimaries(namespace?: string): boolean {
+    return this.#feeds[0]?.mayHaveObjects(namespace) ?? true;
+  }
+
+  async #mayHaveLeftovers(): Promise<boolean> {
+    const { connection, env } = this.#runtime;
+    const client = new Client(connection);
+    for (const { kind, labels, namespace: setting } of this.#reconciler.leftovers) {
+      const namespace = resolveSetting(setting, env) ?? scopeOf(this.#reconciler, env);
+      try {
+        for await (const _leftover of client.eachMetadata(kind, { labels, namespace, limit: 1 })) return true;
+      } catch (error) {
+        if (!isKindMissing(error)) return true;
+      }
+    }
+    return false;
+  }
+}
