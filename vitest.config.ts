@@ -1,3 +1,22 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { testTimeout: 60_000, hookTimeout: 120_000 } });
+const shared = { testTimeout: 90_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000, interval: 50 } } };
+const ownCommand = ["conformance", "knative", "faults"];
+
+export default defineConfig({
+  test: {
+    // Each file has its own control plane, and mostly waits on it.
+    maxWorkers: 3,
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ownCommand.map((name) => `test/${name}/**`),
+        },
+      },
+      ...ownCommand.map((name) => ({ test: { ...shared, name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
+  },
+});

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { GENERATED_HEADER } from "./files.ts";
+
+function readText(file: string): string | undefined {
+  // Git on Windows checks files out with CRLF.
+  return existsSync(file) ? readFileSync(file, "utf8").replaceAll("\r\n", "\n") : undefined;
+}
+
+/** The paths that differ from `files`: changed, missing, or generated earlier and no longer wanted. */
+export function outdatedPaths(folder: string, files: Map<string, string>): string[] {
+  const present = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  const unwanted = present.filter(
+    (path) => path.endsWith(".yaml") && !files.has(path) && readText(join(folder, path))?.startsWith(GENERATED_HEADER),
+  );
+  return [
+    ...[...files].filter(([path, text]) => readText(join(folder, path)) !== text).map(([path]) => path),
+    ...unwanted,
+  ];
+}
+
+/** Files that Lull did not generate are neither removed nor overwritten. */
+export function writeFolder(folder: string, files: Map<string, string>): string[] {
+  const paths = outdatedPaths(folder, files);
+  const foreign = paths.find((path) => readText(join(folder, path))?.startsWith(GENERATED_HEADER) === false);
+  if (foreign)
+    throw new Error(`${join(folder, foreign)} was not written by Lull: move it away, or choose another --out`);
+  for (const path of paths) {
+    const [file, text] = [join(folder, path), files.get(path)];
+    mkdirSync(dirname(file), { recursive: true });
+    if (text === undefined) rmSync(file);
+    else writeFileSync(file, text);
+  }
+  return paths;
+}
