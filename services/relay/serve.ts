@@ -1,3 +1,4 @@
+import { credentialsFrom } from "../../shared/http/oidc.ts";
 import { postTo } from "../../shared/http/post.ts";
 import { serve } from "../../shared/http/serve.ts";
 import type { Reconciler } from "../../shared/reconcile/declaration.ts";
@@ -15,8 +16,9 @@ function sinkOf(functionName: string, env: Env): string {
 export function serveRelay(reconcilers: Reconciler[]): Promise<void> {
   return serve((runtime) => {
     const { env } = runtime;
+    const credentials = credentialsFrom(env);
     const relay = new Relay(
-      { reconcilers, watch: env.LULL_WATCH !== "false", sinkFor: (name) => postTo(sinkOf(name, env)) },
+      { reconcilers, watch: env.LULL_WATCH !== "false", sinkFor: (name) => postTo(sinkOf(name, env), credentials) },
       runtime,
     );
     return { handlers: { "/": relay.intake }, isReady: () => relay.isReady, stop: () => relay.stop() };

@@ -1,8 +1,9 @@
 import sensible from "@fastify/sensible";
-import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
+import Fastify, { type FastifyError, type FastifyInstance, type RouteShorthandOptions } from "fastify";
 import type { Logger } from "pino";
 import { decodeEvent, encodeEvent, type Handler } from "../events/cloudevent.ts";
 import type { Metrics } from "../telemetry/metrics.ts";
+import type { Authorize } from "./oidc.ts";
 
 /** Above the largest object that an API server accepts. */
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -16,10 +17,19 @@ export interface AppOptions {
   /** The status of an answer that holds no event. Default: 204. */
   emptyStatus?: Record<string, number>;
   isReady?(): boolean;
+  /** Asked before an event's body is read. Health and metrics stay open. */
+  authorize?: Authorize;
 }
 
 /** The HTTP face of every Lull process: CloudEvents in, at most one out, and health and metrics. */
-export function createApp({ log, metrics, handlers, emptyStatus = {}, isReady }: AppOptions): FastifyInstance {
+export function createApp({
+  log,
+  metrics,
+  handlers,
+  emptyStatus = {},
+  isReady,
+  authorize,
+}: AppOptions): FastifyInstance {
   const app = Fastify({ bodyLimit: MAX_BODY_BYTES, requestTimeout: 30_000 });
   app.register(sensible);
 
@@ -47,8 +57,11 @@ export function createApp({ log, metrics, handlers, emptyStatus = {}, isReady }:
     isDraining = true;
   });
 
+  const guard: RouteShorthandOptions = authorize
+    ? { onRequest: ({ headers }) => authorize(headers.authorization) }
+    : {};
   for (const [path, handle] of Object.entries(handlers)) {
-    app.post<{ Body: Buffer | undefined }>(path, async (request, reply) => {
+    app.post<{ Body: Buffer | undefined }>(path, guard, async (request, reply) => {
       const event = decodeEvent(request.headers, request.body);
       if (calls >= MAX_CALLS)
         return reply.header("retry-after", 1).serviceUnavailable(`Over ${MAX_CALLS} calls at once`);

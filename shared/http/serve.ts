@@ -7,6 +7,7 @@ import type { Runtime } from "../system/runtime.ts";
 import type { LongLivedService } from "../system/service.ts";
 import { Metrics } from "../telemetry/metrics.ts";
 import { type AppOptions, createApp } from "./app.ts";
+import { authorizerFrom } from "./oidc.ts";
 
 export interface Served extends Partial<Pick<AppOptions, "handlers" | "isReady">> {
   stop?(): Promise<void>;
@@ -20,8 +21,9 @@ export async function serve(start: (runtime: Runtime) => Served | Promise<Served
     log.level = env.LOG_LEVEL || "info";
     const metrics = new Metrics();
     const connection = connectToCluster({ onResponse: (method, code) => metrics.apiRequests.inc({ method, code }) });
+    const authorize = await authorizerFrom(env, connection);
     const { handlers = {}, isReady, stop } = await start({ connection, env, log, metrics });
-    const app = createApp({ log, metrics, handlers, isReady });
+    const app = createApp({ log, metrics, handlers, isReady, authorize });
     // Anyone who reaches the port can cause work, so outside a pod that is this machine alone.
     const host = env.HOST || (env.KUBERNETES_SERVICE_HOST ? "0.0.0.0" : "127.0.0.1");
     const url = await app.listen({ host, port: Number(env.PORT || 8080) });
