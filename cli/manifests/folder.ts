@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { GENERATED_HEADER } from "./files.ts";
+import { GENERATED_HEADER } from "./yaml.ts";
 
 function readText(file: string): string | undefined {
   // Git on Windows checks files out with CRLF.
