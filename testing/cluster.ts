@@ -35,6 +35,8 @@ export interface ClusterOptions {
   env?: Env;
   /** Default: true. Garbage collection and namespace deletion. */
   controllers?: boolean;
+  /** For benchmarks: etcd syncs to disk, as a real one does. */
+  durable?: boolean;
 }
 
 export interface LullOptions extends Partial<Project> {
@@ -74,9 +76,9 @@ export class TestCluster {
   }
 
   async start(): Promise<this> {
-    const { objects = [], env = {}, controllers = true } = this.#options;
+    const { objects = [], env = {}, controllers = true, durable } = this.#options;
     this.dir = await mkdtemp(join(tmpdir(), "lull-test-"));
-    this.plane = await startControlPlane({ dir: this.dir, ephemeral: true, controllers: false });
+    this.plane = await startControlPlane({ dir: this.dir, ephemeral: !durable, controllers: false });
     const { url: server, ca, token } = this.plane;
     this.connection = connectTo({ server, ca, token });
     this.client = new Client(this.connection, "test");

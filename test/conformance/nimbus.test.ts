@@ -8,7 +8,7 @@ import {
 } from "../../shared/systems/nimbus/kinds.ts";
 import { nimbus } from "../../shared/systems/nimbus/system.ts";
 import { useCluster } from "../../testing/index.ts";
-import { bindings, reconcilers } from "../nimbus/support.ts";
+import { binding, bindings, reconcilers } from "../nimbus/support.ts";
 import { crdGaps, referenceFiles, referencePath } from "./reference.ts";
 
 const cluster = useCluster({ reconcilers, controllers: false });
@@ -31,14 +31,14 @@ test.each(referenceFiles("systems/nimbus/samples"))("$name is accepted, and yiel
   await cluster.createNamespaces("ns-1");
   await cluster.startLull();
   await cluster.kubectl("apply", "--validate=strict", "-f", path);
-  const binding = async () =>
+  const applied = async () =>
     [
       ...(await cluster.client.list(SecurityIntentBinding)),
       ...(await cluster.client.list(ClusterSecurityIntentBinding)),
     ][0];
-  await expect.poll(async () => findCondition(await binding(), "Ready")).toMatchObject({ status: "True", message: "" });
+  await expect.poll(async () => findCondition(await applied(), "Ready")).toMatchObject({ status: "True", message: "" });
 
-  const { spec } = await binding();
+  const { spec } = await applied();
   const intents = await Promise.all(spec.intents.map((key) => cluster.client.get(SecurityIntent, key)));
   const rules = intents.map(({ spec: { intent } }) => ({
     id: intent.id,
@@ -54,6 +54,8 @@ describe("a request captured from Knative", () => {
   test.each(captured)("$name is handled", async ({ name, headers, body }) => {
     const lull = await cluster.startLull({ watch: false });
     await cluster.kubectl("apply", "-f", referencePath("systems/nimbus/samples/dns-manipulation-si-sib.yaml"));
+    // Two of the captures are about a binding of another name.
+    if (headers["ce-name"] === "held") await cluster.put([binding("held", ["dns-manipulation"])]);
     const { host: _host, "content-length": _length, ...sent } = headers;
     const post = (path) => fetch(`${lull.url}${path}`, { method: "POST", headers: sent, body: JSON.stringify(body) });
 

@@ -1,0 +1,28 @@
+import pMap from "p-map";
+import type { Report } from "./report.ts";
+
+export { Program } from "./program.ts";
+export { median, percentile, type Report } from "./report.ts";
+export { commandOf, type Deployment, type Observer, type Stand, source, type Usage, withStand } from "./stand.ts";
+
+export interface Bench {
+  report: Report;
+  /** How often to repeat a short measurement. */
+  runs: number;
+  /** A number of objects, scaled by `--scale`. */
+  sized(count: number): number;
+}
+
+/** The default export of `bench/<name>.ts`. */
+export type Suite = (bench: Bench) => Promise<void>;
+
+export async function secondsFor(action: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await action();
+  return (performance.now() - started) / 1000;
+}
+
+/** Runs a step for each of 0 to count - 1, 32 at a time. */
+export async function forEachIndex(count: number, step: (index: number) => Promise<unknown>): Promise<void> {
+  await pMap(Array.from({ length: count }).keys(), async (index) => void (await step(index)), { concurrency: 32 });
+}
