@@ -39,6 +39,6 @@ export { byCodePoint, canonicalJson, digest, type MergePatch, sameJson } from ".
 export { defineKind, externalKind, isKind, type Kind, type ObjectOf, type PrinterColumn } from "./schema/kind.ts";
 export * from "./schema/names.ts";
 export * from "./schema/object.ts";
-export { type Env, numberSetting, type Runtime, type Setting } from "./system/runtime.ts";
+export { type Env, listenHost, numberSetting, type Runtime, type Setting } from "./system/runtime.ts";
 export { defineService, type LongLivedService, type RunningService } from "./system/service.ts";
 export { defineSystem, type System } from "./system/system.ts";

@@ -12,6 +12,8 @@ export interface ListOptions extends Selectors {
   namespace?: string;
   limit?: number;
   continue?: string;
+  /** Answer from the API server's cache, in one page. A selector then costs little, but the answer may lag. */
+  cached?: boolean;
 }
 
 export interface Page<T extends KubeObject> {
@@ -66,7 +68,8 @@ export class Client {
 
   async page<T extends KubeObject>(kind: Kind<T>, options: ListOptions = {}, accept?: string): Promise<Page<T>> {
     const { namespace, limit = kind.pageSize ?? DEFAULT_PAGE_SIZE } = options;
-    const query = { ...selectorQuery(options), limit, continue: options.continue };
+    const position = options.cached ? { resourceVersion: "0" } : { limit, continue: options.continue };
+    const query = { ...selectorQuery(options), ...position };
     const { items, metadata } = await this.#object<{ items: Stored<T>[] | null; metadata: Omit<Page<T>, "items"> }>({
       method: "GET",
       path: collectionPath(kind, namespace),

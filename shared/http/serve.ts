@@ -3,7 +3,7 @@ import { messageOf } from "../client/errors.ts";
 import { connectToCluster } from "../client/kubeconfig.ts";
 import { createHandler } from "../function/handler.ts";
 import type { Reconciler } from "../reconcile/declaration.ts";
-import type { Runtime } from "../system/runtime.ts";
+import { listenHost, type Runtime } from "../system/runtime.ts";
 import type { LongLivedService } from "../system/service.ts";
 import { Metrics } from "../telemetry/metrics.ts";
 import { type AppOptions, createApp } from "./app.ts";
@@ -24,9 +24,7 @@ export async function serve(start: (runtime: Runtime) => Served | Promise<Served
     const authorize = await authorizerFrom(env, connection);
     const { handlers = {}, isReady, stop } = await start({ connection, env, log, metrics });
     const app = createApp({ log, metrics, handlers, isReady, authorize });
-    // Anyone who reaches the port can cause work, so outside a pod that is this machine alone.
-    const host = env.HOST || (env.KUBERNETES_SERVICE_HOST ? "0.0.0.0" : "127.0.0.1");
-    const url = await app.listen({ host, port: Number(env.PORT || 8080) });
+    const url = await app.listen({ host: listenHost(env), port: Number(env.PORT || 8080) });
     for (const signal of ["SIGTERM", "SIGINT"]) {
       process.once(signal, async () => {
         await Promise.all([app.close(), stop?.()]);

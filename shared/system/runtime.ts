@@ -27,3 +27,8 @@ export function numberSetting(env: Env, name: string, fallback: number): number 
   if (!(value > 0 && Number.isFinite(value))) throw new Error(`${name} must be a positive number, not "${text}"`);
   return value;
 }
+
+/** Anyone who reaches a port can cause work, so outside a pod that is this machine alone. */
+export function listenHost(env: Env): string {
+  return env.HOST || (env.KUBERNETES_SERVICE_HOST ? "0.0.0.0" : "127.0.0.1");
+}

@@ -234,3 +234,10 @@ test("a pass that meets its deadline asks for a retry", async () => {
   await create();
   expect((await lull.call(widgets(), eventFor(Widget, one))).keys).toMatchObject([{ ...one, failed: true }]);
 });
+
+test("a cached list applies its selector, and comes in one page", async () => {
+  for (const name of ["a", "b", "c"]) await create({}, { name, labels: { odd: String(name !== "b") } });
+  const page = () => cluster.client.page(Widget, { labels: { odd: "true" }, limit: 1, cached: true });
+  await expect.poll(async () => (await page()).items.map(({ metadata }) => metadata.name)).toEqual(["a", "c"]);
+  expect((await page()).continue).toBeUndefined();
+});
