@@ -8,6 +8,7 @@ import type { Env, Runtime } from "../../shared/system/runtime.ts";
 import type { RunningService } from "../../shared/system/service.ts";
 import type { System } from "../../shared/system/system.ts";
 import type { Metrics } from "../../shared/telemetry/metrics.ts";
+import { spansOf } from "../../shared/telemetry/spans.ts";
 import { RELAY_NAME } from "../manifests/rbac.ts";
 import { type Project, partOf, systemsOf } from "../project.ts";
 import { createRouter } from "./router.ts";
@@ -52,6 +53,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
     log,
     metrics,
     isReady,
+    wakeUps: () => [...relays.values()].flatMap((relay) => relay.wakeUps()),
     emptyStatus: { "/": 202 },
     handlers: {
       "/": createRouter(reconcilers, functions, relays),
@@ -61,6 +63,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
 
   async function stop(): Promise<void> {
     await Promise.all([app.close(), ...[...relays.values(), ...running].map((part) => part.stop())]);
+    await spansOf(options)?.flush();
   }
 
   try {

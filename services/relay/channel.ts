@@ -6,6 +6,7 @@ import { backoffMs } from "../../shared/requeue/backoff.ts";
 import { type KeyEntry, type ScanEntry, SWEEP_ID, type Work } from "../../shared/requeue/messages.ts";
 import { type Key, keyOf, keyText } from "../../shared/schema/object.ts";
 import { numberSetting, type Runtime } from "../../shared/system/runtime.ts";
+import { spansOf } from "../../shared/telemetry/spans.ts";
 import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import { DelayLine } from "./delay-line.ts";
 import { Outbox, RELAY_SOURCE } from "./outbox.ts";
@@ -119,9 +120,21 @@ export class Channel {
   }
 
   async #send(event: CloudEvent): Promise<void> {
+    const started = performance.now();
     const reply = await this.#sink({ ...event, lullfunction: this.name }, this.#stopped.signal);
     this.#stopped.signal.throwIfAborted();
     this.#runtime.metrics.deliveries.inc({ controller: this.name, result: "success" });
+    // A wake-up carries the span of the call that asked for it. Any other event starts its trace here.
+    if (event.traceparent && event.type !== EventType.wake) {
+      spansOf(this.#runtime)?.record({
+        service: "relay",
+        name: `send ${event.type}`,
+        kind: "producer",
+        traceparent: event.traceparent,
+        started,
+        attributes: { "lull.function": this.name, "cloudevents.event_subject": event.subject },
+      });
+    }
     // A function that is called directly replies here. Through a Broker, the reply comes to the intake.
     if (reply?.type === EventType.requeue) this.requeue(readWork(reply));
     if (event.type === EventType.sweep && this.#unansweredSweeps !== undefined) {

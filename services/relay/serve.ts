@@ -21,6 +21,11 @@ export function serveRelay(reconcilers: Reconciler[]): Promise<void> {
       { reconcilers, watch: env.LULL_WATCH !== "false", sinkFor: (name) => postTo(sinkOf(name, env), credentials) },
       runtime,
     );
-    return { handlers: { "/": relay.intake }, isReady: () => relay.isReady, stop: () => relay.stop() };
+    return {
+      handlers: { "/": relay.intake },
+      isReady: () => relay.isReady,
+      wakeUps: () => relay.wakeUps(),
+      stop: () => relay.stop(),
+    };
   });
 }

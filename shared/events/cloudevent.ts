@@ -77,7 +77,7 @@ export function decodeEvent(headers: IncomingHttpHeaders, body: Uint8Array = new
     const data = body.length > 0 ? parseJson(body, "The body") : undefined;
     return withAttributes(
       data,
-      (name) => headers[`ce-${name}`],
+      (name) => headers[`ce-${name}`] ?? (name === "traceparent" ? headers.traceparent : undefined),
       (name) => `the ce-${name} header`,
     );
   }

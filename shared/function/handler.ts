@@ -9,6 +9,7 @@ import { type ScanEntry, SWEEP_ID, type Work } from "../requeue/messages.ts";
 import { isKind } from "../schema/kind.ts";
 import { keyText } from "../schema/object.ts";
 import { numberSetting, type Runtime } from "../system/runtime.ts";
+import { spansOf } from "../telemetry/spans.ts";
 import { nextTraceparent } from "../telemetry/trace.ts";
 import { Call } from "./call.ts";
 import { Stages } from "./stages.ts";
@@ -29,6 +30,7 @@ export function createHandler(reconciler: Reconciler, runtime: Runtime): Handler
   const deadlineMs = numberSetting(env, "LULL_DEADLINE_SECONDS", DEFAULT_DEADLINE_SECONDS) * 1000;
   const log = runtime.log.child({ function: reconciler.name });
   const transport = new SharedReads(runtime.connection);
+  const spans = spansOf(runtime);
   const stages = new Stages(reconciler, new Client(transport), env);
   const reconcile = createWorker({ reconciler, transport, env, log }, runtime.metrics);
 
@@ -36,6 +38,7 @@ export function createHandler(reconciler: Reconciler, runtime: Runtime): Handler
     const request = readRequest(reconciler, event);
     if (!request) return undefined;
     const { cause, keys, scan } = request;
+    const started = performance.now();
     const traceparent = nextTraceparent(event.traceparent);
     const { signal, release } = withDeadline(hangUp, deadlineMs);
     const call = new Call({
@@ -55,6 +58,15 @@ export function createHandler(reconciler: Reconciler, runtime: Runtime): Handler
       return newEvent({ type: EventType.requeue, source: `/lull/${reconciler.name}`, traceparent, data });
     } finally {
       release();
+      spans?.record({
+        service: reconciler.name,
+        name: event.type,
+        kind: "consumer",
+        traceparent,
+        parent: event.traceparent,
+        started,
+        attributes: { "lull.cause": cause },
+      });
     }
   };
 }

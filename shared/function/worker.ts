@@ -4,9 +4,10 @@ import type { Surroundings } from "../reconcile/pass.ts";
 import { KeyQueue, reconcileKey } from "../reconcile/runner.ts";
 import { isLegalName } from "../schema/kind.ts";
 import { isDnsLabel } from "../schema/names.ts";
-import type { Key } from "../schema/object.ts";
+import { type Key, keyText } from "../schema/object.ts";
 import type { Metrics } from "../telemetry/metrics.ts";
-import { traceIdOf } from "../telemetry/trace.ts";
+import { spansOf } from "../telemetry/spans.ts";
+import { nextTraceparent, traceIdOf } from "../telemetry/trace.ts";
 import type { Job } from "./call.ts";
 
 /** Reconciles keys one at a time each, with one log line and one set of metrics per reconcile. */
@@ -14,6 +15,7 @@ export function createWorker(surroundings: Surroundings, metrics: Metrics): (job
   const { reconciler, log, env } = surroundings;
   const controller = reconciler.name;
   const scope = scopeOf(reconciler, env);
+  const spans = spansOf(surroundings);
   const queue = new KeyQueue();
   const active = metrics.activeWorkers.labels(controller);
   const seconds = metrics.reconcileSeconds.labels(controller);
@@ -38,6 +40,22 @@ export function createWorker(surroundings: Surroundings, metrics: Metrics): (job
       seconds.observe(elapsedMs / 1000);
       metrics.reconciles.inc({ controller, result: isFailure ? "error" : dueAt ? "requeue_after" : "success" });
       if (isFailure) metrics.reconcileErrors.inc({ controller });
+      spans?.record({
+        service: controller,
+        name: "reconcile",
+        kind: "internal",
+        traceparent: nextTraceparent(job.traceparent),
+        parent: job.traceparent,
+        started,
+        attributes: {
+          "lull.object": keyText(job.key),
+          "lull.cause": job.cause,
+          "lull.outcome": state,
+          "lull.reason": reason,
+          "lull.writes": writes,
+        },
+        error: isFailure ? message : undefined,
+      });
       log[isFailure ? "warn" : "info"](
         {
           ...job.key,

@@ -17,6 +17,8 @@ export interface AppOptions {
   /** The status of an answer that holds no event. Default: 204. */
   emptyStatus?: Record<string, number>;
   isReady?(): boolean;
+  /** A relay's pending wake-ups, for `GET /wakeups`. */
+  wakeUps?(): object[];
   /** Asked before an event's body is read. Health and metrics stay open. */
   authorize?: Authorize;
 }
@@ -28,6 +30,7 @@ export function createApp({
   handlers,
   emptyStatus = {},
   isReady,
+  wakeUps,
   authorize,
 }: AppOptions): FastifyInstance {
   const app = Fastify({ bodyLimit: MAX_BODY_BYTES, requestTimeout: 30_000 });
@@ -60,6 +63,8 @@ export function createApp({
   const guard: RouteShorthandOptions = authorize
     ? { onRequest: ({ headers }) => authorize(headers.authorization) }
     : {};
+  // They name objects, so whoever may not post events may not read them.
+  if (wakeUps) app.get("/wakeups", guard, async () => ({ wakeUps: wakeUps() }));
   for (const [path, handle] of Object.entries(handlers)) {
     app.post<{ Body: Buffer | undefined }>(path, guard, async (request, reply) => {
       const event = decodeEvent(request.headers, request.body);

@@ -6,10 +6,11 @@ import type { Reconciler } from "../reconcile/declaration.ts";
 import { listenHost, type Runtime } from "../system/runtime.ts";
 import type { LongLivedService } from "../system/service.ts";
 import { Metrics } from "../telemetry/metrics.ts";
+import { spansOf } from "../telemetry/spans.ts";
 import { type AppOptions, createApp } from "./app.ts";
 import { authorizerFrom } from "./oidc.ts";
 
-export interface Served extends Partial<Pick<AppOptions, "handlers" | "isReady">> {
+export interface Served extends Partial<Pick<AppOptions, "handlers" | "isReady" | "wakeUps">> {
   stop?(): Promise<void>;
 }
 
@@ -21,13 +22,15 @@ export async function serve(start: (runtime: Runtime) => Served | Promise<Served
     log.level = env.LOG_LEVEL || "info";
     const metrics = new Metrics();
     const connection = connectToCluster({ onResponse: (method, code) => metrics.apiRequests.inc({ method, code }) });
+    const spans = spansOf({ env, log });
     const authorize = await authorizerFrom(env, connection);
-    const { handlers = {}, isReady, stop } = await start({ connection, env, log, metrics });
-    const app = createApp({ log, metrics, handlers, isReady, authorize });
+    const { handlers = {}, isReady, wakeUps, stop } = await start({ connection, env, log, metrics });
+    const app = createApp({ log, metrics, handlers, isReady, wakeUps, authorize });
     const url = await app.listen({ host: listenHost(env), port: Number(env.PORT || 8080) });
     for (const signal of ["SIGTERM", "SIGINT"]) {
       process.once(signal, async () => {
         await Promise.all([app.close(), stop?.()]);
+        await spans?.flush();
         process.exit(0);
       });
     }

@@ -15,3 +15,11 @@ export function nextTraceparent(parent?: string): string {
 export function traceIdOf(traceparent: string): string {
   return traceparent.slice(3, 35);
 }
+
+export function spanIdOf(traceparent: string): string {
+  return traceparent.slice(36, 52);
+}
+
+export function isTraceparent(text: string | undefined): text is string {
+  return TRACEPARENT.test(text ?? "");
+}
