@@ -7,7 +7,7 @@ import type { CommonDeclaration, Owned } from "./declaration.ts";
 import { failed, invalid, type Outcome, ready, waiting } from "./outcome.ts";
 import { isOwnedBy } from "./ownership.ts";
 import type { KeyContext, Pass } from "./pass.ts";
-import { StatusWriter } from "./status.ts";
+import { hasLibraryStatus, StatusWriter } from "./status.ts";
 
 export type StatusOf<P> = P extends { status?: infer S } ? NonNullable<S> : never;
 
@@ -93,11 +93,9 @@ export async function runObjectPass<P extends KubeObject>(
   if (isTransient(outcome.error) && pass.failures < UNREPORTED_TRANSIENT_FAILURES) return outcome;
   if (outcome.state === "invalid" || outcome.state === "failed") context.warn(outcome.reason, outcome.message);
   const change = status.changeFor(outcome, children.inventory());
-  if (change) {
-    // First, or a crash in between would lose the Event.
-    await pass.postWarnings();
-    await status.write(change);
-  }
+  // First, or a crash in between would lose the Event. A kind with no conditions has only the Event to show a failure.
+  if (change || (outcome.state === "failed" && !hasLibraryStatus(kind))) await pass.postWarnings();
+  if (change) await status.write(change);
   return outcome;
 }
 

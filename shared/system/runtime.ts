@@ -19,11 +19,12 @@ export interface Runtime {
   metrics: Metrics;
 }
 
-/** A setting that is a positive number. */
-export function numberSetting(env: Env, name: string, fallback: number): number {
+/** A setting that is a positive number, or with `allowZero`, zero. */
+export function numberSetting(env: Env, name: string, fallback: number, { allowZero = false } = {}): number {
   const text = env[name];
   if (!text) return fallback;
   const value = Number(text);
+  if (allowZero && value === 0) return value;
   if (!(value > 0 && Number.isFinite(value))) throw new Error(`${name} must be a positive number, not "${text}"`);
   return value;
 }
