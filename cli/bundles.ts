@@ -1,31 +1,79 @@
+import { mkdir } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
+import pMap from "p-map";
 import { bundleOptions } from "../bin/bundling.js";
+import { checkChangedObject } from "../shared/events/changed-object.ts";
 import type { Reconciler } from "../shared/reconcile/declaration.ts";
+import { checkWork } from "../shared/requeue/messages.ts";
+import type { Check } from "../shared/schema/check.ts";
 import type { LongLivedService } from "../shared/system/service.ts";
+import { deferredImports } from "./bundling/deferred-imports.ts";
+import { writeLauncher } from "./bundling/launcher.ts";
+import { precompiled } from "./bundling/validators.ts";
 import { loadDefaults, type ProjectSource, systemsOf } from "./project.ts";
 
-const quote = JSON.stringify;
+interface Program {
+  name: string;
+  /** The library's module and export that serves it, and the files whose declarations that is given. */
+  server: [module: string, name: string];
+  files: string[];
+  checks: Check[];
+}
 
-/** Each program's source, by its name. */
-async function programsOf(source: ProjectSource): Promise<Map<string, string>> {
-  const serve = quote(join(source.packageRoot, "shared/http/serve.ts"));
-  const relay = quote(join(source.packageRoot, "services/relay/serve.ts"));
-  const functions = await loadDefaults<Reconciler>(source, source.functions);
-  const programs = new Map<string, string>();
-  for (const [file, { name }] of functions) {
-    programs.set(name, `import { serveFunction } from ${serve}; import it from ${quote(file)}; serveFunction(it);`);
-  }
-  for (const [file, { name }] of await loadDefaults<LongLivedService>(source, source.services)) {
-    programs.set(name, `import { serveService } from ${serve}; import it from ${quote(file)}; serveService(it);`);
-  }
-  for (const system of systemsOf({ reconcilers: [...functions.values()] })) {
-    const files = [...functions].filter(([, reconciler]) => reconciler.system === system).map(([file]) => file);
-    const imports = files.map((file, index) => `import r${index} from ${quote(file)};`).join("");
-    const call = `serveRelay([${files.map((_file, index) => `r${index}`)}]);`;
-    programs.set(`relay-${system.name}`, `import { serveRelay } from ${relay}; ${imports} ${call}`);
-  }
-  return programs;
+async function programsOf(source: ProjectSource): Promise<Program[]> {
+  const functions = [...(await loadDefaults<Reconciler>(source, source.functions))];
+  const services = [...(await loadDefaults<LongLivedService>(source, source.services))];
+  return [
+    ...functions.map(
+      ([file, { name, primary }]): Program => ({
+        name,
+        server: ["shared/http/serve.ts", "serveFunction"],
+        files: [file],
+        checks: [checkChangedObject, checkWork, ...(primary.check ? [primary.check] : [])],
+      }),
+    ),
+    ...services.map(
+      ([file, { name }]): Program => ({
+        name,
+        server: ["shared/http/serve.ts", "serveService"],
+        files: [file],
+        checks: [],
+      }),
+    ),
+    ...systemsOf({ reconcilers: functions.map(([, reconciler]) => reconciler) }).map(
+      (system): Program => ({
+        name: `relay-${system.name}`,
+        server: ["services/relay/serve.ts", "serveRelay"],
+        files: functions.filter(([, reconciler]) => reconciler.system === system).map(([file]) => file),
+        checks: [checkWork],
+      }),
+    ),
+  ];
+}
+
+async function sourceOf(
+  { server: [module, serve], files, checks }: Program,
+  { root, packageRoot }: ProjectSource,
+): Promise<string> {
+  const contents = `
+    export { rehearse } from ${JSON.stringify(join(packageRoot, "shared/http/rehearse.ts"))};
+    import { ${serve} } from ${JSON.stringify(join(packageRoot, module))};
+    ${files.map((file, index) => `import declaration${index} from ${JSON.stringify(file)};`).join("")}
+    export const start = () => ${serve}(${files.map((_file, index) => `declaration${index}`)});`;
+  const options = bundleOptions(packageRoot);
+  const { outputFiles } = await build({
+    ...options,
+    plugins: [precompiled(checks, packageRoot), deferredImports, ...options.plugins],
+    stdin: { contents, resolveDir: root },
+    absWorkingDir: root,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    write: false,
+  });
+  return outputFiles[0]?.text ?? "";
 }
 
 /** One file per function, service and relay, which needs nothing but Node. Returns their paths by name. */
@@ -34,31 +82,12 @@ export async function buildBundles(
   folder: string,
   only?: string[],
 ): Promise<Map<string, string>> {
-  const programs = await programsOf(source);
-  const names = [...programs.keys()].filter((name) => only?.includes(name) ?? true);
-  const entries: Plugin = {
-    name: "programs",
-    setup(bundler): void {
-      bundler.onResolve({ filter: /^program:/ }, ({ path }) => ({
-        path: path.slice("program:".length),
-        namespace: "program",
-      }));
-      bundler.onLoad({ filter: /./, namespace: "program" }, ({ path }) => ({
-        contents: programs.get(path),
-        resolveDir: source.root,
-      }));
-    },
+  const programs = (await programsOf(source)).filter(({ name }) => only?.includes(name) ?? true);
+  await mkdir(folder, { recursive: true });
+  const write = async (program: Program): Promise<[string, string]> => {
+    const file = resolve(folder, `${program.name}.cjs`);
+    await writeLauncher(file, await sourceOf(program, source));
+    return [program.name, file];
   };
-  const options = bundleOptions(source.packageRoot);
-  await build({
-    ...options,
-    plugins: [entries, ...options.plugins],
-    entryPoints: Object.fromEntries(names.map((name) => [name, `program:${name}`])),
-    absWorkingDir: source.root,
-    outdir: resolve(folder),
-    outExtension: { ".js": ".cjs" },
-    format: "cjs",
-    minifyWhitespace: true,
-  });
-  return new Map(names.map((name) => [name, resolve(folder, `${name}.cjs`)]));
+  return new Map(await pMap(programs, write, { concurrency: availableParallelism() }));
 }

@@ -63,6 +63,10 @@ export class Stand {
     this.cluster = new TestCluster({ controllers: false, durable: true, ...options });
   }
 
+  onStop(stop: () => unknown): void {
+    this.#stops.push(stop);
+  }
+
   /** Starts a process that is stopped with the stand. */
   async run(name: string, command: string[], env?: Env, port?: number): Promise<Program> {
     const program = await Program.start({

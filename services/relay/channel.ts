@@ -9,7 +9,7 @@ import { numberSetting, type Runtime } from "../../shared/system/runtime.ts";
 import { spansOf } from "../../shared/telemetry/spans.ts";
 import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import { DelayLine } from "./delay-line.ts";
-import { Outbox, RELAY_SOURCE } from "./outbox.ts";
+import { Outbox, type PrimaryChange, RELAY_SOURCE } from "./outbox.ts";
 
 const DEFAULT_CAPACITY = 20_000;
 const SWEEP_REPEAT = { baseMs: 2000, capMs: 60_000 };
@@ -56,24 +56,26 @@ export class Channel {
     });
     const capacity = numberSetting(env, "LULL_MAX_WAKEUPS", DEFAULT_CAPACITY);
     const onOverflow = (dueAt: number): void => this.#sweepAt(dueAt);
-    this.#keys = new DelayLine({ capacity, onOverflow, onDue: (entry) => this.#outbox.addKey(entry) });
+    this.#keys = new DelayLine({ capacity, onOverflow, onDue: (entry) => this.#outbox.addWakeUp(entry) });
     this.#scans = new DelayLine({ capacity, onOverflow, onDue: (entry) => this.#outbox.addScan(entry) });
   }
 
   get isIdle(): boolean {
-    return this.#outbox.waiting === 0 && this.#outbox.calls === 0;
+    return this.#outbox.isIdle;
   }
 
-  isRetrying(key?: Key): boolean {
-    return this.#keys.isRetrying(key && keyText(key));
+  get isRetrying(): boolean {
+    return this.#keys.isRetrying;
   }
 
-  /** `key` is the one key that the event maps to, where the relay can tell. */
-  emit(id: string, event: CloudEvent, key?: Key): void {
-    // A Broker whose Trigger is not ready yet acknowledges and drops. Only a sweep's reply proves the way open.
-    if (!this.#hasSwept) this.sweep("first-event");
-    this.#outbox.addEvent(id, this.isRetrying(key) ? { ...event, lullretrying: "true" } : event);
-    this.#measure();
+  emit(id: string, event: CloudEvent): void {
+    this.#outbox.addEvent(id, event);
+    this.#emitted();
+  }
+
+  emitChange(change: PrimaryChange): void {
+    this.#outbox.addChange(change);
+    this.#emitted();
   }
 
   sweep(reason: SweepReason): void {
@@ -81,13 +83,7 @@ export class Channel {
     this.#unansweredSweeps ??= 0;
     clearTimeout(this.#sweepRepeat);
     this.#runtime.metrics.sweeps.inc({ controller: this.name, reason });
-    const lullretrying = this.isRetrying() ? "true" : undefined;
-    const event = newEvent({
-      type: EventType.sweep,
-      source: RELAY_SOURCE,
-      traceparent: nextTraceparent(),
-      lullretrying,
-    });
+    const event = newEvent({ type: EventType.sweep, source: RELAY_SOURCE, traceparent: nextTraceparent() });
     this.#outbox.addEvent(SWEEP_ID, event);
   }
 
@@ -119,22 +115,19 @@ export class Channel {
     clearTimeout(this.#laterSweep?.timer);
   }
 
+  #emitted(): void {
+    // A Broker whose Trigger is not ready yet acknowledges and drops. Only a sweep's reply proves the way open.
+    if (!this.#hasSwept) this.sweep("first-event");
+    this.#measure();
+  }
+
   async #send(event: CloudEvent): Promise<void> {
     const started = performance.now();
-    const reply = await this.#sink({ ...event, lullfunction: this.name }, this.#stopped.signal);
+    const lullretrying = this.isRetrying ? "true" : undefined;
+    const reply = await this.#sink({ ...event, lullfunction: this.name, lullretrying }, this.#stopped.signal);
     this.#stopped.signal.throwIfAborted();
     this.#runtime.metrics.deliveries.inc({ controller: this.name, result: "success" });
-    // A wake-up carries the span of the call that asked for it. Any other event starts its trace here.
-    if (event.traceparent && event.type !== EventType.wake) {
-      spansOf(this.#runtime)?.record({
-        service: "relay",
-        name: `send ${event.type}`,
-        kind: "producer",
-        traceparent: event.traceparent,
-        started,
-        attributes: { "lull.function": this.name, "cloudevents.event_subject": event.subject },
-      });
-    }
+    this.#trace(event, started);
     // A function that is called directly replies here. Through a Broker, the reply comes to the intake.
     if (reply?.type === EventType.requeue) this.requeue(readWork(reply));
     if (event.type === EventType.sweep && this.#unansweredSweeps !== undefined) {
@@ -142,6 +135,28 @@ export class Channel {
       this.#sweepRepeat = setTimeout(() => this.sweep("unanswered"), backoffMs(++this.#unansweredSweeps, SWEEP_REPEAT));
     }
     this.#measure();
+  }
+
+  /** A change or a sweep starts its trace here. A requeued key carries the span of the call that asked for it. */
+  #trace({ type, traceparent, subject, data }: CloudEvent, started: number): void {
+    const spans = spansOf(this.#runtime);
+    if (!spans) return;
+    const changes =
+      type === EventType.wake
+        ? ((data as Work).keys ?? []).filter(({ cause }) => cause)
+        : [{ traceparent, cause: subject }];
+    for (const change of changes) {
+      if (!change.traceparent) continue;
+      const attributes = { "lull.function": this.name, "cloudevents.event_subject": change.cause };
+      spans.record({
+        service: "relay",
+        name: `send ${type}`,
+        kind: "producer",
+        traceparent: change.traceparent,
+        started,
+        attributes,
+      });
+    }
   }
 
   /** A sweep stands in for every wake-up that could not be held, and comes when the first of them is due. */

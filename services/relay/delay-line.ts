@@ -35,9 +35,8 @@ export class DelayLine<E extends Entry> {
     return this.#pending.size;
   }
 
-  /** Whether this id, or any, awaits a retry. */
-  isRetrying(id?: string): boolean {
-    return id === undefined ? this.#failing.size > 0 : this.#failing.has(id);
+  get isRetrying(): boolean {
+    return this.#failing.size > 0;
   }
 
   /** Takes what a function reported: a failure, a due time, or a plain success. */

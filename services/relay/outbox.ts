@@ -2,38 +2,16 @@ import { BadEvent, type CloudEvent, EventType, newEvent } from "../../shared/eve
 import { backoffMs } from "../../shared/requeue/backoff.ts";
 import type { KeyEntry, ScanEntry, Work } from "../../shared/requeue/messages.ts";
 import { keyText } from "../../shared/schema/object.ts";
+import { Lane, type Sender } from "./lane.ts";
 
 export const RELAY_SOURCE = "/lull/relay";
 const SINK_BACKOFF = { baseMs: 100, capMs: 5000 };
 const KEYS_PER_WAKE = 32;
 
-/** Items by id, of which a limited number are in flight. Each kind of work has a lane, so none can delay another. */
-class Lane<T> {
-  readonly waiting = new Map<string, T>();
-  readonly window: number;
-  readonly #inFlight: Set<string>;
-  calls = 0;
-
-  constructor(window: number, inFlight: Set<string>) {
-    this.window = window;
-    this.#inFlight = inFlight;
-  }
-
-  take(most: number): [string, T][] {
-    const taken: [string, T][] = [];
-    for (const [id, item] of this.waiting) {
-      if (taken.length === most) break;
-      if (this.#inFlight.has(id)) continue;
-      this.waiting.delete(id);
-      this.#inFlight.add(id);
-      taken.push([id, item]);
-    }
-    return taken;
-  }
-
-  finish(taken: [string, T][]): void {
-    for (const [id] of taken) this.#inFlight.delete(id);
-  }
+/** A primary object's change. Alone it travels as its own event; in a burst, as one key of a wake-up. */
+export interface PrimaryChange {
+  entry: KeyEntry;
+  event(): CloudEvent;
 }
 
 export interface OutboxOptions {
@@ -46,14 +24,45 @@ export interface OutboxOptions {
   onOverflow(): void;
 }
 
-/** What one function has yet to acknowledge. Everything is sent at least once, and repeats are merged. */
+/**
+ * What one function has yet to acknowledge. Everything is sent at least once, and repeats are merged.
+ * Each kind of work has its own lane, so that none can delay another.
+ */
 export class Outbox {
   readonly #options: OutboxOptions;
   // An event and the scan that it starts have one id, and are never in flight together.
-  readonly #scansInFlight = new Set<string>();
-  readonly #events = new Lane<CloudEvent>(32, this.#scansInFlight);
-  readonly #scans = new Lane<ScanEntry>(4, this.#scansInFlight);
-  readonly #keys = new Lane<KeyEntry>(8, new Set());
+  readonly #scanIds = new Set<string>();
+
+  readonly #changes: Lane<PrimaryChange> = new Lane({
+    window: 2,
+    batch: KEYS_PER_WAKE,
+    eventFor: (all) => (all.length === 1 ? all[0].event() : this.#wake({ keys: all.map(({ entry }) => entry) })),
+    putBack: (_id, change) => this.addChange(change),
+  });
+  readonly #events: Lane<CloudEvent> = new Lane({
+    window: 32,
+    batch: 1,
+    exclusive: this.#scanIds,
+    eventFor: ([event]) => event,
+    putBack: (id, event) => this.addEvent(id, event),
+  });
+  readonly #wakeUps: Lane<KeyEntry> = new Lane({
+    window: 4,
+    batch: KEYS_PER_WAKE,
+    eventFor: (keys) => this.#wake({ keys }),
+    putBack: (_id, entry) => this.addWakeUp(entry),
+  });
+  readonly #scans: Lane<ScanEntry> = new Lane({
+    window: 4,
+    batch: 1,
+    exclusive: this.#scanIds,
+    eventFor: ([scan]) => this.#wake({ scan }),
+    // The lost call may have written without confirming, which the scan's old lists would not show.
+    putBack: (_id, scan) => this.addScan({ ...scan, cursor: undefined }),
+  });
+  readonly #lanes = [this.#changes, this.#events, this.#wakeUps, this.#scans];
+  readonly #sender: Sender = { deliver: (event) => this.#deliver(event), onRoom: () => this.#schedule() };
+
   #failures = 0;
   #pause: NodeJS.Timeout | undefined;
   #isScheduled = false;
@@ -64,11 +73,15 @@ export class Outbox {
   }
 
   get waiting(): number {
-    return this.#events.waiting.size + this.#scans.waiting.size + this.#keys.waiting.size;
+    return this.#lanes.reduce((sum, lane) => sum + lane.waiting.size, 0);
   }
 
-  get calls(): number {
-    return this.#events.calls + this.#scans.calls + this.#keys.calls;
+  get isIdle(): boolean {
+    return this.#lanes.every((lane) => lane.waiting.size === 0 && lane.calls === 0);
+  }
+
+  addChange(change: PrimaryChange): void {
+    this.#add(this.#changes, keyText(change.entry), change);
   }
 
   /** A new cause starts its scan again from the top. */
@@ -83,10 +96,10 @@ export class Outbox {
     this.#add(this.#scans, scan.id, this.#scans.waiting.has(scan.id) ? { ...scan, cursor: undefined } : scan);
   }
 
-  addKey(entry: KeyEntry): void {
+  addWakeUp(entry: KeyEntry): void {
     const id = keyText(entry);
-    const failures = Math.max(entry.failures ?? 0, this.#keys.waiting.get(id)?.failures ?? 0);
-    this.#add(this.#keys, id, { ...entry, failures });
+    const failures = Math.max(entry.failures ?? 0, this.#wakeUps.waiting.get(id)?.failures ?? 0);
+    this.#add(this.#wakeUps, id, { ...entry, failures });
   }
 
   stop(): void {
@@ -96,63 +109,22 @@ export class Outbox {
 
   #add<T>(lane: Lane<T>, id: string, item: T): void {
     if (!lane.waiting.has(id) && this.waiting >= this.#options.capacity) {
-      for (const { waiting } of [this.#events, this.#scans, this.#keys]) waiting.clear();
+      for (const { waiting } of this.#lanes) waiting.clear();
       this.#options.onOverflow();
     }
     lane.waiting.set(id, item);
     this.#schedule();
   }
 
-  /** Waits for the rest of this turn's arrivals, so that wake-ups that fall due together travel together. */
+  /** Waits for the rest of this turn's arrivals, so that what comes together travels together. */
   #schedule(): void {
     if (this.#isScheduled) return;
     this.#isScheduled = true;
     setImmediate(() => {
       this.#isScheduled = false;
-      this.#flush();
+      if (this.#isStopped || this.#pause) return;
+      for (const lane of this.#lanes) lane.drain(this.#sender, this.#failures > 0);
     });
-  }
-
-  #flush(): void {
-    this.#drain(
-      this.#events,
-      1,
-      ([event]) => event as CloudEvent,
-      (id, event) => this.addEvent(id, event),
-    );
-    this.#drain(
-      this.#keys,
-      KEYS_PER_WAKE,
-      (keys) => this.#wake({ keys }),
-      (_id, key) => this.addKey(key),
-    );
-    // The lost call may have written without confirming, which the scan's old lists would not show.
-    this.#drain(
-      this.#scans,
-      1,
-      ([scan]) => this.#wake({ scan }),
-      (_id, scan) => this.addScan({ ...scan, cursor: undefined }),
-    );
-  }
-
-  #drain<T>(
-    lane: Lane<T>,
-    batch: number,
-    eventFor: (items: T[]) => CloudEvent,
-    putBack: (id: string, item: T) => void,
-  ): void {
-    // While the sink is failing, one call per lane probes it.
-    while (!this.#isStopped && !this.#pause && lane.calls < (this.#failures > 0 ? 1 : lane.window)) {
-      const taken = lane.take(batch);
-      if (taken.length === 0) return;
-      lane.calls++;
-      this.#deliver(eventFor(taken.map(([, item]) => item))).then((isDone) => {
-        lane.calls--;
-        lane.finish(taken);
-        if (!isDone) for (const [id, item] of taken) putBack(id, item);
-        this.#schedule();
-      });
-    }
   }
 
   async #deliver(event: CloudEvent): Promise<boolean> {
@@ -164,13 +136,11 @@ export class Outbox {
       if (this.#isStopped) return true;
       this.#options.onError(error);
       if (error instanceof BadEvent) return true;
-      this.#pause ??= setTimeout(
-        () => {
-          this.#pause = undefined;
-          this.#flush();
-        },
-        backoffMs(++this.#failures, SINK_BACKOFF),
-      );
+      const resume = (): void => {
+        this.#pause = undefined;
+        this.#schedule();
+      };
+      this.#pause ??= setTimeout(resume, backoffMs(++this.#failures, SINK_BACKOFF));
       return false;
     }
   }

@@ -76,7 +76,7 @@ export class Relay {
   }
 
   isRetrying(functionName: string): boolean {
-    return this.#channels.get(functionName)?.isRetrying() ?? false;
+    return this.#channels.get(functionName)?.isRetrying ?? false;
   }
 
   wakeUps(): WakeUp[] {

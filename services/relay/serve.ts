@@ -13,7 +13,7 @@ function sinkOf(functionName: string, env: Env): string {
   return sink;
 }
 
-export function serveRelay(reconcilers: Reconciler[]): Promise<void> {
+export function serveRelay(...reconcilers: Reconciler[]): Promise<void> {
   return serve((runtime) => {
     const { env } = runtime;
     const credentials = credentialsFrom(env);

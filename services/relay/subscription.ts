@@ -1,6 +1,7 @@
 import { Client } from "../../shared/client/client.ts";
 import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
-import { changeId, type EventMetadata } from "../../shared/events/changed-object.ts";
+import { causeText, changeId, type EventMetadata } from "../../shared/events/changed-object.ts";
+import type { CloudEvent } from "../../shared/events/cloudevent.ts";
 import { objectEvent } from "../../shared/events/object-event.ts";
 import { accepts, namespaceAffected, namespaceOfRoute } from "../../shared/function/routes.ts";
 import { type Reconciler, type Route, scopeOf } from "../../shared/reconcile/declaration.ts";
@@ -9,6 +10,7 @@ import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
 import { sameJson } from "../../shared/schema/json.ts";
 import type { Metadata } from "../../shared/schema/object.ts";
 import { type Runtime, resolveSetting } from "../../shared/system/runtime.ts";
+import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import type { Channel, SweepReason } from "./channel.ts";
 import type { Difference } from "./difference.ts";
 import type { Feed, FeedSource } from "./feed.ts";
@@ -82,9 +84,14 @@ export class Subscription {
   }
 
   #emit({ kind, role }: Route, { change }: Difference, metadata: EventMetadata): void {
-    const event = objectEvent(kind, metadata, change, this.#runtime.connection.server);
-    const key = role === "primary" ? this.#reconciler.keyOf(metadata) : undefined;
-    this.#channel.emit(changeId({ apiVersion: kind.apiVersion, kind: kind.kind, metadata }), event, key);
+    const traceparent = nextTraceparent();
+    const event = (): CloudEvent => objectEvent(kind, metadata, change, this.#runtime.connection.server, traceparent);
+    if (role === "primary") {
+      const entry = { ...this.#reconciler.keyOf(metadata), traceparent, cause: causeText(change, kind.kind, metadata) };
+      this.#channel.emitChange({ entry, event });
+    } else {
+      this.#channel.emit(changeId({ apiVersion: kind.apiVersion, kind: kind.kind, metadata }), event());
+    }
   }
 
   #mayHavePrimaries(namespace?: string): boolean {

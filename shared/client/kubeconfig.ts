@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import type { Agent } from "node:http";
-import type { RequestOptions } from "node:https";
+import { Agent as HttpsAgent, type RequestOptions } from "node:https";
 import { delimiter, dirname, resolve } from "node:path";
 // The package's index loads every generated API, which costs a cold start dearly.
 import { KubeConfig } from "@kubernetes/client-node/dist/config.js";
 import { messageOf } from "./errors.ts";
-import { Connection, type ConnectionOptions, type Credentials } from "./transport.ts";
+import { Connection, type ConnectionOptions, type Credentials, pooledAgent } from "./transport.ts";
 
 export interface ClusterOptions extends Pick<ConnectionOptions, "onResponse" | "timeoutMs"> {
   /** Default: `KUBECONFIG`, then `~/.kube/config`, then the pod's service account. */
@@ -63,7 +63,12 @@ export function connectToCluster(options: ClusterOptions = {}): Connection {
     const identity = `${applied.ca}${applied.cert}`;
     // client-node makes an agent per call, with keep-alive off; one is kept for as long as the certificates last.
     if (pool?.identity !== identity) {
-      pool = { identity, agent: Object.assign(applied.agent as Agent, { keepAlive: true }) };
+      const agent = applied.agent as Agent;
+      const isDirect = agent.constructor === HttpsAgent;
+      pool = {
+        identity,
+        agent: isDirect ? pooledAgent((agent as HttpsAgent).options) : Object.assign(agent, { keepAlive: true }),
+      };
     }
     const headers = { ...applied.headers } as Record<string, string>;
     const tokenFile = await tokenFileOf(config, options);

@@ -1,7 +1,9 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createSecureContext } from "node:tls";
 import { urlToHttpOptions } from "node:url";
+import pLimit from "p-limit";
 import { ApiError, ConnectionError } from "./errors.ts";
 
 export interface ApiRequest {
@@ -35,6 +37,7 @@ export interface ConnectionOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 15_000;
+const MAX_REQUESTS_AT_ONCE = 32;
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_AFTER_SECONDS = 5;
 
@@ -57,6 +60,7 @@ export class Connection implements Transport {
   readonly #options: ConnectionOptions;
   readonly #target: http.RequestOptions;
   readonly #prefix: string;
+  readonly #limit = pLimit(MAX_REQUESTS_AT_ONCE);
   #agent: http.Agent | undefined;
 
   constructor(options: ConnectionOptions) {
@@ -68,16 +72,24 @@ export class Connection implements Transport {
     this.#prefix = url.pathname.replace(/\/$/, "");
   }
 
-  async send(request: ApiRequest): Promise<unknown> {
-    return readBody(request, await this.open(request));
+  /** The signal stops a request from starting. One that has started cannot be called back, so it runs to its end. */
+  send(request: ApiRequest): Promise<unknown> {
+    return this.#limit(async () =>
+      readBody(request, await this.#open(request, this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS)),
+    );
   }
 
-  /** Resolves with a 2xx response whose body is still unread. The time limit covers reading it. */
-  async open(request: ApiRequest, timeoutMs = this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS): Promise<IncomingMessage> {
+  /** For a watch: a 2xx response whose body is still unread. The signal and the time limit both cover reading it. */
+  open(request: ApiRequest, timeoutMs: number): Promise<IncomingMessage> {
+    return this.#open(request, timeoutMs, request.signal);
+  }
+
+  async #open(request: ApiRequest, timeoutMs: number, signal?: AbortSignal): Promise<IncomingMessage> {
     let rejected = false;
     for (let attempt = 1; ; attempt++) {
       const credentials = await this.#options.credentials(rejected);
-      const response = await this.#exchange(request, credentials, timeoutMs);
+      request.signal?.throwIfAborted();
+      const response = await this.#exchange(request, credentials, timeoutMs, signal);
       const code = response.statusCode ?? 0;
       this.#options.onResponse?.(request.method, code);
       if (code >= 200 && code < 300) return response;
@@ -97,7 +109,12 @@ export class Connection implements Transport {
     this.#agent?.destroy();
   }
 
-  #exchange(request: ApiRequest, { agent, headers }: Credentials, timeoutMs: number): Promise<IncomingMessage> {
+  #exchange(
+    request: ApiRequest,
+    { agent, headers }: Credentials,
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<IncomingMessage> {
     this.#agent = agent;
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const allHeaders: http.OutgoingHttpHeaders = {
@@ -109,7 +126,7 @@ export class Connection implements Transport {
       allHeaders["content-type"] = request.contentType ?? "application/json";
       allHeaders["content-length"] = Buffer.byteLength(body);
     }
-    const { method, signal } = request;
+    const { method } = request;
     const path = this.#prefix + pathWithQuery(request);
     return new Promise((resolve, reject) => {
       const protocol = this.#target.protocol === "https:" ? https : http;
@@ -127,7 +144,7 @@ export class Connection implements Transport {
         if (response) return;
         // The server may close an idle connection just as we reuse it.
         const idleClosed = outgoing.reusedSocket && error.code === "ECONNRESET" && !isWrite(request);
-        if (idleClosed) resolve(this.#exchange(request, { agent, headers }, timeoutMs));
+        if (idleClosed) resolve(this.#exchange(request, { agent, headers }, timeoutMs, signal));
         else reject(new ConnectionError(request, error));
       });
       outgoing.end(body);
@@ -165,10 +182,15 @@ export interface Endpoint {
   timeoutMs?: number;
 }
 
+/** Given the certificates themselves, an agent parses them per connection and joins them into a key per request. */
+export function pooledAgent({ ca, cert, key, ...options }: https.AgentOptions): https.Agent {
+  return new https.Agent({ ...options, keepAlive: true, secureContext: createSecureContext({ ca, cert, key }) });
+}
+
 export function connectTo(endpoint: Endpoint & Pick<ConnectionOptions, "onResponse">): Connection {
   const { server, token, timeoutMs, onResponse, ...tls } = endpoint;
   const credentials = {
-    agent: new (server.startsWith("https:") ? https : http).Agent({ keepAlive: true, ...tls }),
+    agent: server.startsWith("https:") ? pooledAgent(tls) : new http.Agent({ keepAlive: true }),
     headers: token ? { authorization: `Bearer ${token}` } : {},
   };
   return new Connection({ server, timeoutMs, onResponse, credentials: () => credentials });

@@ -1,8 +1,9 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { APPLIED } from "../schema/annotations.ts";
+import { defineCheck } from "../schema/check.ts";
 import { mapOf } from "../schema/fields.ts";
 import { digest } from "../schema/json.ts";
-import { keyText, type Metadata } from "../schema/object.ts";
+import { type Key, keyText, type Metadata } from "../schema/object.ts";
 
 const OwnerSchema = Type.Object({
   apiVersion: Type.String(),
@@ -25,6 +26,8 @@ export const ChangedObjectSchema = Type.Object({
   /** The sender gave only the name, so labels and owners have to be read. */
   nameOnly: Type.Optional(Type.Boolean()),
 });
+
+export const checkChangedObject = defineCheck(ChangedObjectSchema);
 
 /** All that an event may say about an object: enough to find what it affects, and no state. */
 export type ChangedObject = Static<typeof ChangedObjectSchema>;
@@ -51,4 +54,9 @@ export function eventMetadata({ name, namespace, labels, annotations, ownerRefer
 /** Equal for two events that map to the same keys. */
 export function changeId({ kind, metadata }: ChangedObject): string {
   return `${kind}/${keyText(metadata)}/${digest(metadata).slice(0, 12)}`;
+}
+
+/** Why a reconcile ran, for its log line. */
+export function causeText(verb: string, kind: string, key: Key): string {
+  return `${verb} ${kind} ${keyText(key)}`;
 }

@@ -11,6 +11,7 @@ export function objectEvent(
   metadata: EventMetadata,
   change: Change,
   source: string,
+  traceparent: string = nextTraceparent(),
 ): CloudEvent {
   const { name, namespace = "" } = metadata;
   return newEvent({
@@ -22,7 +23,7 @@ export function objectEvent(
     name,
     namespace,
     partitionkey: `${kind}/${keyText(metadata)}`,
-    traceparent: nextTraceparent(),
+    traceparent,
     data: { apiVersion, kind, metadata },
   });
 }

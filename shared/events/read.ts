@@ -1,14 +1,12 @@
 import { checkWork, type Work } from "../requeue/messages.ts";
-import { defineCheck } from "../schema/check.ts";
 import { isJsonObject } from "../schema/json.ts";
 import { isLegalName, type Kind } from "../schema/kind.ts";
 import { isDnsLabel } from "../schema/names.ts";
 import type { Key } from "../schema/object.ts";
-import { type ChangedObject, ChangedObjectSchema, eventMetadata } from "./changed-object.ts";
+import { type ChangedObject, checkChangedObject, eventMetadata } from "./changed-object.ts";
 import { BadEvent, type CloudEvent } from "./cloudevent.ts";
 
 const OBJECT_TYPE = /^dev\.knative\.apiserver\.(resource|ref)\.(add|update|delete)$/;
-const checkChangedObject = defineCheck(ChangedObjectSchema);
 
 export function isObjectEvent({ type }: CloudEvent): boolean {
   return OBJECT_TYPE.test(type);

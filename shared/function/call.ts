@@ -36,7 +36,12 @@ export class Call {
   }
 
   async wake(entries: KeyEntry[]): Promise<void> {
-    const targets = entries.map(({ failures, traceparent, ...key }) => ({ key: keyOf(key), failures, traceparent }));
+    const targets = entries.map(({ failures, traceparent, cause, ...key }) => ({
+      key: keyOf(key),
+      failures,
+      traceparent,
+      cause,
+    }));
     await this.#reconcileAll(targets, targets.length > 1 ? new Snapshot() : undefined, CONCURRENCY);
   }
 
@@ -75,9 +80,9 @@ export class Call {
     snapshot: Snapshot | undefined,
     concurrency: number,
   ): Promise<void> {
-    const { cause, signal, reportAll, reconcile } = this.#options;
+    const { signal, reportAll, reconcile } = this.#options;
     const run = async (target: Target & Partial<Job>): Promise<void> => {
-      const { key, failures, traceparent = this.#options.traceparent } = target;
+      const { key, failures, cause = this.#options.cause, traceparent = this.#options.traceparent } = target;
       const { state, dueAt } = await reconcile({ ...target, cause, traceparent, signal, snapshot });
       if (state === "failed") this.requeued.push({ ...key, failed: true, failures, traceparent });
       else if (dueAt !== undefined) this.requeued.push({ ...key, dueAt: new Date(dueAt).toISOString(), traceparent });

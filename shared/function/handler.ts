@@ -1,13 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { Client } from "../client/client.ts";
 import { SharedReads } from "../client/shared-reads.ts";
-import { type ChangedObject, changeId } from "../events/changed-object.ts";
+import { type ChangedObject, causeText, changeId } from "../events/changed-object.ts";
 import { BadEvent, type CloudEvent, EventType, type Handler, newEvent } from "../events/cloudevent.ts";
 import { isObjectEvent, readChangedObject, readWork, requireLegalKey } from "../events/read.ts";
 import type { Reconciler } from "../reconcile/declaration.ts";
 import { type ScanEntry, SWEEP_ID, type Work } from "../requeue/messages.ts";
 import { isKind } from "../schema/kind.ts";
-import { keyText } from "../schema/object.ts";
 import { numberSetting, type Runtime } from "../system/runtime.ts";
 import { spansOf } from "../telemetry/spans.ts";
 import { nextTraceparent } from "../telemetry/trace.ts";
@@ -78,7 +77,7 @@ function readRequest(reconciler: Reconciler, event: CloudEvent): Request | undef
     const changed = readChangedObject(event);
     if (!isWatched(reconciler, changed)) return undefined;
     const scan: ScanEntry = { id: changeId(changed), cause: changed };
-    return { cause: `${event.type.split(".").at(-1)} ${describe(changed)}`, scan };
+    return { cause: causeText(event.type.split(".").at(-1) ?? "", changed.kind, changed.metadata), scan };
   }
   switch (event.type) {
     case EventType.sweep:
@@ -99,7 +98,8 @@ function readWake(reconciler: Reconciler, event: CloudEvent): Request | undefine
   if (addressee !== reconciler.name) return undefined;
   if (scan && keys?.length) throw new BadEvent("A wake-up carries keys or a scan, not both");
   if (scan?.cause && !isWatched(reconciler, scan.cause)) return undefined;
-  if (scan) return { cause: scan.cause ? `fan-out from ${describe(scan.cause)}` : "sweep", scan };
+  if (scan)
+    return { cause: scan.cause ? causeText("fan-out from", scan.cause.kind, scan.cause.metadata) : "sweep", scan };
   for (const key of keys ?? []) {
     const namespaced = reconciler.outlivesPrimary ? key.namespace !== undefined : reconciler.primary.namespaced;
     requireLegalKey({ ...reconciler.primary, namespaced }, key);
@@ -113,10 +113,6 @@ function isWatched({ routes }: Reconciler, changed: ChangedObject): boolean {
   requireLegalKey(route.kind, changed.metadata);
   if (!route.kind.namespaced) changed.metadata.namespace = undefined;
   return true;
-}
-
-function describe({ kind, metadata }: ChangedObject): string {
-  return `${kind} ${keyText(metadata)}`;
 }
 
 function withDeadline(hangUp: AbortSignal, deadlineMs: number): { signal: AbortSignal; release(): void } {

@@ -21,6 +21,8 @@ const schedule = {
 const KeyEntrySchema = Type.Object({
   namespace: Type.Optional(Type.String({ maxLength: 63 })),
   name: Type.String({ maxLength: 253 }),
+  /** In a wake-up that carries a burst of changes: the change to this key. */
+  cause: Type.Optional(Type.String({ maxLength: 512 })),
   ...schedule,
 });
 

@@ -1,0 +1,32 @@
+import { execFile } from "node:child_process";
+import { writeFile } from "node:fs/promises";
+import { promisify } from "node:util";
+
+/**
+ * A function mostly waits for the API server, and seldom lives long. The optimizing compiler costs it more time than
+ * it saves, and 15 MB; the other two keep V8 from growing the heap for throughput that is not needed.
+ */
+const V8_FLAGS = ["--no-opt", "--semi-space-growth-factor=1", "--heap-growing-percent=30"];
+
+function launcherFor(source: string, compiled: string, lastStep: string): string {
+  return `for (const flag of ${JSON.stringify(V8_FLAGS)}) require("node:v8").setFlagsFromString(flag);
+const script = new (require("node:vm").Script)(${JSON.stringify(`(function (require, module, __filename, __dirname) {${source}\n})`)}, {
+  filename: "lull-bundle",
+  cachedData: Buffer.from("${compiled}", "base64"),
+});
+const program = { exports: {} };
+script.runInThisContext()(require, program, __filename, __dirname);
+${lastStep}
+`;
+}
+
+/**
+ * Writes a program as one file that holds its source and V8's compiled form of it, taken after a rehearsal.
+ * Another version of Node ignores the compiled form, and only starts more slowly.
+ */
+export async function writeLauncher(file: string, source: string): Promise<void> {
+  const printCompiled = 'process.stdout.write(script.createCachedData().toString("base64"), () => process.exit())';
+  const rehearsal = promisify(execFile)(process.execPath, ["--input-type=commonjs", "-"], { maxBuffer: 2 ** 28 });
+  rehearsal.child.stdin?.end(launcherFor(source, "", `program.exports.rehearse().then(() => ${printCompiled});`));
+  await writeFile(file, launcherFor(source, (await rehearsal).stdout, "program.exports.start();"));
+}
