@@ -68,6 +68,7 @@ export function invalid<S>(reason: string, message: string, options: OutcomeOpti
 
 /** As if `error` had been thrown, but with status to record: a Warning Event and a retry with back-off. */
 export function failed<S>(error: unknown, { status }: { status?: Partial<NoInfer<S>> } = {}): Outcome<S> {
-  const reason = error instanceof ReconcileError ? error.reason : "ReconcileError";
+  const first = error instanceof AggregateError ? error.errors[0] : error;
+  const reason = first instanceof ReconcileError ? first.reason : "ReconcileError";
   return { state: "failed", reason, message: messageOf(error), status, error };
 }

@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { ConfigMap, defineReconciler, Event, numberSetting, ReconcileError } from "../../shared/index.ts";
+import {
+  ConfigMap,
+  defineReconciler,
+  Event,
+  failed,
+  forEachSettled,
+  numberSetting,
+  ReconcileError,
+} from "../../shared/index.ts";
 import { eventFor, useCluster } from "../../testing/index.ts";
 import { one, system } from "./support.ts";
 
@@ -18,6 +26,11 @@ test("a failure for a kind with no conditions shows as one Event, however often 
   await lull.call(failing, eventFor(ConfigMap, one));
   const events = await cluster.client.list(Event, { fields: { reason: "Broken" } });
   expect(events).toMatchObject([{ note: "it cannot work", regarding: one }]);
+});
+
+test("of several failures, the first gives the reason", async () => {
+  const { error } = await forEachSettled(["A", "B"], (reason) => Promise.reject(new ReconcileError(reason, "no")));
+  expect(failed(error)).toMatchObject({ reason: "A", message: "no (and 1 more)" });
 });
 
 test("a number setting may be zero only where that is allowed", () => {
