@@ -1,7 +1,8 @@
 import "reflect-metadata";
-import { createPrivateKey, X509Certificate as ParsedCertificate, webcrypto } from "node:crypto";
+import { createPrivateKey, webcrypto } from "node:crypto";
 import { isIP } from "node:net";
 import * as x509 from "@peculiar/x509";
+import { assertCanSign, DAY_MS } from "./inspect.ts";
 import { generateKeys, type KeyPair, type KeyType } from "./keys.ts";
 
 /** Both PEM. */
@@ -31,7 +32,6 @@ export interface LeafRequest extends CertificateRequest {
   altNames?: readonly string[];
 }
 
-const DAY_MS = 86_400_000;
 const CLOCK_SKEW_MS = 300_000;
 const { digitalSignature, keyEncipherment, keyCertSign, cRLSign } = x509.KeyUsageFlags;
 
@@ -39,7 +39,7 @@ export async function selfSign(request: CertificateRequest): Promise<Certificate
   const { privateKey, publicKey } = await generateKeys(request.keyType);
   return sign(request, { privateKey, publicKey }, { name: distinguishedName(request.subject), privateKey }, [
     new x509.BasicConstraintsExtension(true, undefined, true),
-    new x509.KeyUsagesExtension(digitalSignature | keyCertSign | cRLSign, true),
+    new x509.KeyUsagesExtension(basicUsages(request) | keyCertSign | cRLSign, true),
     await x509.SubjectKeyIdentifierExtension.create(new x509.PublicKey(publicKey)),
   ]);
 }
@@ -50,9 +50,9 @@ export async function signLeaf(authority: CertificateAndKey, request: LeafReques
   const issuerKeyId = issuer.getExtension(x509.SubjectKeyIdentifierExtension)?.keyId;
   const altNames = [...new Set(request.altNames)].map(generalName);
   const keys = await generateKeys(request.keyType);
-  return sign(request, keys, { name: issuer.subjectName, privateKey: authority.privateKey }, [
+  return sign(request, keys, { name: issuer.subjectName, privateKey: authority.privateKey, ends: issuer.notAfter }, [
     new x509.BasicConstraintsExtension(false, undefined, true),
-    new x509.KeyUsagesExtension(digitalSignature | (request.keyType === "rsa-2048" ? keyEncipherment : 0), true),
+    new x509.KeyUsagesExtension(basicUsages(request), true),
     new x509.ExtendedKeyUsageExtension(request.usages.map((usage) => x509.ExtendedKeyUsage[usage])),
     ...(issuerKeyId ? [new x509.AuthorityKeyIdentifierExtension(issuerKeyId)] : []),
     ...(altNames.length > 0 ? [new x509.SubjectAlternativeNameExtension(altNames)] : []),
@@ -62,7 +62,7 @@ export async function signLeaf(authority: CertificateAndKey, request: LeafReques
 async function sign(
   request: CertificateRequest,
   keys: KeyPair,
-  issuer: { name: x509.Name; privateKey: string },
+  issuer: { name: x509.Name; privateKey: string; ends?: Date },
   extensions: x509.Extension[],
 ): Promise<CertificateAndKey> {
   if (!(request.lifetimeDays > 0)) throw new Error(`A lifetime must be positive, not ${request.lifetimeDays} days`);
@@ -71,7 +71,7 @@ async function sign(
     subject: distinguishedName(request.subject),
     issuer: issuer.name,
     notBefore: new Date(now - CLOCK_SKEW_MS),
-    notAfter: new Date(now + request.lifetimeDays * DAY_MS),
+    notAfter: new Date(Math.min(now + request.lifetimeDays * DAY_MS, issuer.ends?.getTime() ?? Infinity)),
     publicKey: new x509.PublicKey(keys.publicKey),
     signingKey: await signingKey(issuer.privateKey),
     signingAlgorithm: { name: "ECDSA", hash: "SHA-256" },
@@ -80,12 +80,8 @@ async function sign(
   return { certificate: `${certificate.toString("pem")}\n`, privateKey: keys.privateKey };
 }
 
-function assertCanSign(authority: CertificateAndKey): void {
-  const certificate = new ParsedCertificate(authority.certificate);
-  if (!certificate.ca) throw new Error(`The certificate of ${certificate.subject} is not a certificate authority`);
-  if (!certificate.checkPrivateKey(createPrivateKey(authority.privateKey))) {
-    throw new Error(`The private key does not belong to the certificate of ${certificate.subject}`);
-  }
+function basicUsages({ keyType }: CertificateRequest): number {
+  return digitalSignature | (keyType === "rsa-2048" ? keyEncipherment : 0);
 }
 
 function signingKey(pem: string): Promise<webcrypto.CryptoKey> {

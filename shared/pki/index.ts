@@ -1,6 +1,7 @@
 import type { CertificateAndKey, CertificateRequest, LeafRequest } from "./certificates.ts";
 
 export type { CertificateAndKey, CertificateRequest, LeafRequest, Subject, Usage } from "./certificates.ts";
+export { assertCanSign, fingerprintOf, isCurrent } from "./inspect.ts";
 export { generateKeys, type KeyPair, type KeyType } from "./keys.ts";
 
 // The X.509 library is slow to load and most calls issue nothing, so it loads on first use.
@@ -10,7 +11,7 @@ export async function createAuthority(request: CertificateRequest): Promise<Cert
   return (await import("./certificates.ts")).selfSign(request);
 }
 
-/** Issues a leaf for a new key. The authority's key may be RSA or EC, as PKCS #1, SEC 1 or PKCS #8. */
+/** Issues a leaf for a new key, ending no later than its authority. The authority's key may be RSA or EC, as PKCS #1, SEC 1 or PKCS #8. */
 export async function issueCertificate(authority: CertificateAndKey, request: LeafRequest): Promise<CertificateAndKey> {
   return (await import("./certificates.ts")).signLeaf(authority, request);
 }
