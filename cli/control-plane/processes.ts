@@ -4,7 +4,7 @@ import { waitUntil } from "./readiness.ts";
 import { type Supervised, supervise } from "./supervisor.ts";
 
 const START_TIMEOUT_MS = 180_000;
-const ENVIRONMENT = {
+export const PROCESS_ENVIRONMENT = {
   // Collecting garbage less often trades some memory for start-up time.
   GOGC: "200",
   // etcd 3.4 refuses to run on arm64 without it.
@@ -38,7 +38,14 @@ export class Processes {
     if (this.#running.has(name)) return;
     const logFile = join(this.#dir, "logs", `${name}.log`);
     // The user's environment stays out: ETCD_* variables would reconfigure etcd.
-    const child = supervise({ name, command: this.#binaries[name], args, logFile, cwd: this.#dir, env: ENVIRONMENT });
+    const child = supervise({
+      name,
+      command: this.#binaries[name],
+      args,
+      logFile,
+      cwd: this.#dir,
+      env: PROCESS_ENVIRONMENT,
+    });
     this.#running.set(name, child);
 
     const starting = new AbortController();

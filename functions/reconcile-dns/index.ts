@@ -15,6 +15,10 @@ export default defineReconciler({
     const { settings, fault } = review(dnsSettings(dns.spec), dnsRules, dns.status?.accepted);
     const master = await runningMaster(dns, context);
     if (!master) return { ...waitingForMaster(dns), fault };
-    return { ...(await installAddOn(dns, master, [coreDns(settings)], context)), fault, status: { accepted: settings } };
+    return {
+      ...(await installAddOn(dns, master, [coreDns(settings)], context)),
+      fault,
+      status: { accepted: settings },
+    };
   }),
 });

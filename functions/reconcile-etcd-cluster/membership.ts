@@ -10,8 +10,8 @@ import {
   ReconcileError,
   type Stored,
 } from "../../shared/index.ts";
-import { PART_OF_MATRIX, suffixed } from "../../shared/systems/matrix/names.ts";
 import type { Credentials } from "../../shared/systems/matrix/dial.ts";
+import { PART_OF_MATRIX, suffixed } from "../../shared/systems/matrix/names.ts";
 import { EtcdFailure, Gateway, type Member } from "./gateway.ts";
 import { claimOf, type Members, ORDINALS, peerAddress, podOf } from "./objects.ts";
 
@@ -45,7 +45,10 @@ function rosterData(cluster: Key, ordinals: number[], state: "new" | "existing")
 async function ownClaim(cluster: Key, ordinal: number, { client, owns }: Context): Promise<Stored | undefined> {
   const claim = await client.getMetadata(PersistentVolumeClaim, claimOf(cluster, ordinal));
   if (!claim || owns(claim)) return claim;
-  throw new ReconcileError("NameConflict", `PersistentVolumeClaim ${claim.metadata.name} already exists, and is not ours`);
+  throw new ReconcileError(
+    "NameConflict",
+    `PersistentVolumeClaim ${claim.metadata.name} already exists, and is not ours`,
+  );
 }
 
 /** Brings etcd's members to the wanted count. The roster, ConfigMap `<name>-members`, follows etcd's own list. */
@@ -56,7 +59,13 @@ export class Membership {
   readonly #context: Context;
   #roster: Stored<Roster>;
 
-  private constructor(cluster: Key, pods: Members | undefined, wanted: number, context: Context, roster: Stored<Roster>) {
+  private constructor(
+    cluster: Key,
+    pods: Members | undefined,
+    wanted: number,
+    context: Context,
+    roster: Stored<Roster>,
+  ) {
     this.#cluster = cluster;
     this.#pods = pods;
     this.#wanted = wanted;
@@ -146,7 +155,9 @@ export class Membership {
   /** Until then, the StatefulSet would make a deleted claim again. */
   #hasShrunkTo(size: number): boolean {
     const { metadata, spec, status } = this.#pods as Members;
-    return status?.observedGeneration === metadata.generation && Math.max(spec?.replicas ?? 0, status?.replicas ?? 0) <= size;
+    return (
+      status?.observedGeneration === metadata.generation && Math.max(spec?.replicas ?? 0, status?.replicas ?? 0) <= size
+    );
   }
 
   async #areReady(members: Member[]): Promise<boolean> {

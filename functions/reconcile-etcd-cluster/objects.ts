@@ -106,7 +106,10 @@ function containerFor(cluster: Metadata, { image, version }: EtcdSettings): Cont
     "initial-cluster-token": cluster.uid ?? "",
     "snapshot-count": 10_000,
   });
-  const serving = { httpGet: { port: METRICS_PORT, path: "/health?exclude=NOSPACE&serializable=true" }, timeoutSeconds: 15 };
+  const serving = {
+    httpGet: { port: METRICS_PORT, path: "/health?exclude=NOSPACE&serializable=true" },
+    timeoutSeconds: 15,
+  };
   return {
     name: "etcd",
     image: `${image}:${version}`,

@@ -1,4 +1,11 @@
-import { type Context, PodDisruptionBudget, ReconcileError, Service, StatefulSet, type Stored } from "../../shared/index.ts";
+import {
+  type Context,
+  PodDisruptionBudget,
+  ReconcileError,
+  Service,
+  StatefulSet,
+  type Stored,
+} from "../../shared/index.ts";
 import { newAuthority, openAuthority, PIN } from "../../shared/systems/matrix/authority.ts";
 import type { EtcdCluster } from "../../shared/systems/matrix/kinds.ts";
 import { keepLeaves } from "../../shared/systems/matrix/leaves.ts";

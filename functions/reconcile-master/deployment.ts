@@ -55,7 +55,10 @@ function containerFor({ name, image, port, cpu, probes, flags, files, needsTmp }
     startupProbe: probe(probes.live, 2, 120),
     livenessProbe: probe(probes.live, 10, 8),
     readinessProbe: probes.ready ? probe(probes.ready, 5, 3) : undefined,
-    volumeMounts: [{ name, mountPath: MOUNT, readOnly: true }, ...(needsTmp ? [{ name: "tmp", mountPath: "/tmp" }] : [])],
+    volumeMounts: [
+      { name, mountPath: MOUNT, readOnly: true },
+      ...(needsTmp ? [{ name: "tmp", mountPath: "/tmp" }] : []),
+    ],
   };
 }
 
@@ -66,7 +69,10 @@ export function deploymentFor(master: Key, settings: Settings, exposure: Exposur
     mounted: mountedBy(program, master, settings, all),
   }));
   const containers = programs.map(({ program }) => containerFor(program, settings.version));
-  const volumes = [...programs.map(({ program, mounted }) => volumeFor(program, mounted)), { name: "tmp", emptyDir: {} }];
+  const volumes = [
+    ...programs.map(({ program, mounted }) => volumeFor(program, mounted)),
+    { name: "tmp", emptyDir: {} },
+  ];
   // The programs read some keys only at start, so a renewal has to replace the pods.
   const annotations = { [PKI_HASH]: digest(programs.map(({ mounted }) => mounted)) };
   return {

@@ -53,7 +53,8 @@ export async function expose(
   try {
     service = await context.apply(Service, { metadata: { name: master.name, labels: PART_OF_MATRIX }, spec });
   } catch (error) {
-    if (!hasCode(error, 422) || !error.status.details?.causes?.some(({ field }) => field?.endsWith(".nodePort"))) throw error;
+    if (!hasCode(error, 422) || !error.status.details?.causes?.some(({ field }) => field?.endsWith(".nodePort")))
+      throw error;
     // The port may have gone to a racing call for this very Service.
     await context.recheck();
     refusal = new ReconcileError("PortUnavailable", error.status.message ?? error.message);

@@ -65,7 +65,10 @@ async function reconcile(master: Stored<Master>, context: Context): Promise<Repo
   const { etcdCluster } = wanted.settings;
   const etcdFiles = await etcdCredentials(master, etcdCluster, context);
   if (!etcdFiles) {
-    return { ...progress("Pending", "WaitingForEtcd", `EtcdCluster ${etcdCluster} is not running`), fault: wanted.fault };
+    return {
+      ...progress("Pending", "WaitingForEtcd", `EtcdCluster ${etcdCluster} is not running`),
+      fault: wanted.fault,
+    };
   }
   const caSecret = await openAuthority(master, Deployment, etcdCluster, context);
   const plan = planFor(master, wanted, caSecret.pins, await context.client.get(Deployment, metadata));

@@ -58,7 +58,10 @@ export function kubeProxy(settings: Settings, { endpoint }: Exposure): Manifest[
     manifest(ConfigMap, { metadata: { ...KUBE_PROXY, labels }, data }),
     manifest(DaemonSet, {
       metadata: { ...KUBE_PROXY, labels },
-      spec: { selector: { matchLabels: labels }, template: { metadata: { labels, annotations }, spec: podFor(settings) } },
+      spec: {
+        selector: { matchLabels: labels },
+        template: { metadata: { labels, annotations }, spec: podFor(settings) },
+      },
     }),
   ];
 }

@@ -3,7 +3,12 @@ import { PIN, type Pins } from "../../shared/systems/matrix/authority.ts";
 import type { Master } from "../../shared/systems/matrix/kinds.ts";
 import { immutable, type Reviewed, review } from "../../shared/systems/matrix/review.ts";
 import { MAX_MASTER_NAME, minorOf, requireServiceName } from "../../shared/systems/matrix/rules.ts";
-import { etcdClusterOf, type MasterSettings, masterRules, masterSettings } from "../../shared/systems/matrix/settings.ts";
+import {
+  etcdClusterOf,
+  type MasterSettings,
+  masterRules,
+  masterSettings,
+} from "../../shared/systems/matrix/settings.ts";
 import { type ControlPlane, isRolledOut } from "./rollout.ts";
 
 const DEFAULT_VERSION = "v1.34.3";

@@ -37,7 +37,10 @@ export async function startKubelet(options: KubeletOptions): Promise<{ stop(): P
   const stopping = new AbortController();
   let handled = Promise.resolve();
 
-  function on<T extends KubeObject>(kind: Kind<T>, handle: (object: Stored<T>, isDeleted: boolean) => unknown): Promise<void> {
+  function on<T extends KubeObject>(
+    kind: Kind<T>,
+    handle: (object: Stored<T>, isDeleted: boolean) => unknown,
+  ): Promise<void> {
     function enqueue(object: Stored<T>, isDeleted: boolean): void {
       handled = handled
         .then(async () => void (await handle(object, isDeleted)))
@@ -77,7 +80,8 @@ export async function startKubelet(options: KubeletOptions): Promise<{ stop(): P
     }),
     on(
       PersistentVolumeClaim,
-      ({ metadata }, isDeleted) => isDeleted && rm(volumePath(dir, metadata.uid), { recursive: true, force: true, maxRetries: 5 }),
+      ({ metadata }, isDeleted) =>
+        isDeleted && rm(volumePath(dir, metadata.uid), { recursive: true, force: true, maxRetries: 5 }),
     ),
   ];
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
-import { matchesLabels, type ObjectOf, type Service, type Labels } from "../../../shared/index.ts";
+import { type Labels, matchesLabels, type ObjectOf, type Service } from "../../../shared/index.ts";
 import { MAX_MEMBERS, serviceHost } from "../../../shared/systems/matrix/names.ts";
 
 export const LOOPBACK = "127.0.0.1";

@@ -115,7 +115,12 @@ export class Workload {
     for (const { metadata: template, spec: claimSpec } of live.spec?.volumeClaimTemplates ?? []) {
       const volume = template?.name ?? "";
       const claimLabels = { ...template?.labels, ...live.spec?.selector.matchLabels };
-      const metadata = { namespace, name: `${volume}-${name}`, labels: claimLabels, annotations: template?.annotations };
+      const metadata = {
+        namespace,
+        name: `${volume}-${name}`,
+        labels: claimLabels,
+        annotations: template?.annotations,
+      };
       const claim =
         (await client.get(PersistentVolumeClaim, metadata)) ??
         (await client.create(PersistentVolumeClaim, { metadata, spec: claimSpec }));

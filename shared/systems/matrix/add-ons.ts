@@ -9,8 +9,8 @@ import {
   type Stored,
   type Watch,
 } from "../../index.ts";
-import { credentialsIn } from "./kubeconfig.ts";
 import { type Dns, Master, type NetworkPlugin } from "./kinds.ts";
+import { credentialsIn } from "./kubeconfig.ts";
 import { FINALIZER, suffixed } from "./names.ts";
 import { type Progress, progress, READY } from "./phases.ts";
 import { filesOf } from "./secrets.ts";

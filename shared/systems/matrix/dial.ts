@@ -37,4 +37,3 @@ export function isRemoteFailure(error: unknown): error is Error {
   if (error instanceof AggregateError) return error.errors.every(isRemoteFailure);
   return error instanceof ApiError || error instanceof ConnectionError;
 }
-

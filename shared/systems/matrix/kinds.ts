@@ -1,4 +1,4 @@
-import type { TObject, TPartial, TString, TInteger, TUnsafe } from "@sinclair/typebox";
+import type { TInteger, TObject, TPartial, TString, TUnsafe } from "@sinclair/typebox";
 import {
   defineKind,
   freeForm,

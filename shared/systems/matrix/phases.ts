@@ -43,7 +43,9 @@ export function progress(phase: Phase, reason: string, message: string): Progres
 }
 
 function outcomeOf<P>(report: Report<P>): Outcome<StatusOf<P>> {
-  const { phase, reason, message } = report.fault ? progress("Failed", report.fault.reason, report.fault.message) : report;
+  const { phase, reason, message } = report.fault
+    ? progress("Failed", report.fault.reason, report.fault.message)
+    : report;
   const after = Math.min(REQUEUE_SECONDS[phase], REQUEUE_SECONDS[report.phase]) * 1000;
   const options = { after, status: { ...report.status, phase } as object };
   if (phase === "Ready") return ready({ ...options, message });
