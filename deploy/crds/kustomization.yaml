@@ -4,4 +4,5 @@ kind: Kustomization
 resources:
   - konstellation
   - manila
+  - matrix
   - nimbus
