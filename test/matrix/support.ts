@@ -38,7 +38,7 @@ export function object(kind, name, spec = {}) {
 export function useHost({ lull = true, kubelet = true, controllers = true, calico = undefined } = {}) {
   const cluster = new TestCluster({ reconcilers, controllers });
   const connections = [];
-  let running;
+  let running: { stop(): Promise<void> } | undefined;
 
   const host = {
     cluster,

@@ -64,7 +64,7 @@ const pkiHash = async () =>
   (await t1.get(Deployment, "story-km")).spec.template.metadata.annotations["crd.cxwen.com/pki-hash"];
 
 // The tenant that every test here shares is born of a race: its Master's first calls go to eight replicas at once.
-let statusWrites;
+let statusWrites = [];
 beforeAll(async () => {
   await host.namespace("t1");
   const early = await host.startLull({ reconcilers: [matrices, etcdClusters] });
