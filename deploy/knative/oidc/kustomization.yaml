@@ -5,6 +5,75 @@ patches:
   - target:
       group: eventing.knative.dev
       kind: Trigger
+      namespace: lull-apk
+      name: relay
+    patch: |
+      - {"op":"add","path":"/spec/subscriber/audience","value":"lull.dev/lull-apk/relay"}
+  - target:
+      group: apps
+      kind: Deployment
+      namespace: lull-apk
+      name: relay
+    patch: |
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_AUDIENCE","value":"lull.dev/lull-apk/relay"}}
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_SENDERS","value":"system:serviceaccount:lull-apk:relay-oidc-eventing.knative.dev-trigger"}}
+  - target:
+      group: eventing.knative.dev
+      kind: Trigger
+      namespace: lull-apk
+      name: reconcile-application
+    patch: |
+      - {"op":"add","path":"/spec/subscriber/audience","value":"lull.dev/lull-apk/reconcile-application"}
+  - target:
+      group: serving.knative.dev
+      kind: Service
+      namespace: lull-apk
+      name: reconcile-application
+    patch: |
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_AUDIENCE","value":"lull.dev/lull-apk/reconcile-application"}}
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_SENDERS","value":"system:serviceaccount:lull-apk:reconcile-application-oidc-eventing.knative.dev-trigger"}}
+  - target:
+      group: eventing.knative.dev
+      kind: Trigger
+      namespace: lull-apk
+      name: reconcile-application-mapping
+    patch: |
+      - {"op":"add","path":"/spec/subscriber/audience","value":"lull.dev/lull-apk/reconcile-application-mapping"}
+  - target:
+      group: serving.knative.dev
+      kind: Service
+      namespace: lull-apk
+      name: reconcile-application-mapping
+    patch: |
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_AUDIENCE","value":"lull.dev/lull-apk/reconcile-application-mapping"}}
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_SENDERS","value":"system:serviceaccount:lull-apk:reconcile-application-mapping-oidc-eventing.knative.dev-trigger"}}
+  - target:
+      group: eventing.knative.dev
+      kind: Trigger
+      namespace: lull-apk
+      name: reconcile-subscription
+    patch: |
+      - {"op":"add","path":"/spec/subscriber/audience","value":"lull.dev/lull-apk/reconcile-subscription"}
+  - target:
+      group: serving.knative.dev
+      kind: Service
+      namespace: lull-apk
+      name: reconcile-subscription
+    patch: |
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_AUDIENCE","value":"lull.dev/lull-apk/reconcile-subscription"}}
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_SENDERS","value":"system:serviceaccount:lull-apk:reconcile-subscription-oidc-eventing.knative.dev-trigger"}}
+  - target:
+      group: apps
+      kind: Deployment
+      namespace: lull-apk
+      name: relay
+    patch: |
+      - {"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"LULL_OIDC_TOKEN_FILE","value":"/var/run/secrets/lull.dev/broker/token"}}
+      - {"op":"add","path":"/spec/template/spec/containers/0/volumeMounts","value":[{"name":"broker-token","mountPath":"/var/run/secrets/lull.dev/broker"}]}
+      - {"op":"add","path":"/spec/template/spec/volumes","value":[{"name":"broker-token","projected":{"sources":[{"serviceAccountToken":{"audience":"eventing.knative.dev/broker/lull-apk/events","path":"token"}}]}}]}
+  - target:
+      group: eventing.knative.dev
+      kind: Trigger
       namespace: lull-konstellation
       name: relay
     patch: |

@@ -1,0 +1,6 @@
+# Written by `lull manifests`. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - base
+  - rbac.yaml
