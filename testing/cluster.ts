@@ -55,14 +55,14 @@ export class TestCluster {
   /** All of Lull's requests go through it. */
   proxy!: ApiProxy;
   readonly kinds: Kind[];
-  readonly #options: ClusterOptions;
+  readonly options: ClusterOptions;
   readonly #project: Project;
   readonly #running = new Set<RunningLull>();
   #tokens = new Map<string, string>();
   #builtIn = new Set<string>();
 
   constructor(options: ClusterOptions) {
-    this.#options = options;
+    this.options = options;
     const { reconcilers, services = [], kinds = [] } = options;
     this.#project = { reconcilers, services };
     const used = [...reconcilers.flatMap(({ access }) => access), ...services.flatMap(({ uses }) => uses)];
@@ -76,7 +76,7 @@ export class TestCluster {
   }
 
   async start(): Promise<this> {
-    const { objects = [], env = {}, controllers = true, durable } = this.#options;
+    const { objects = [], env = {}, controllers = true, durable } = this.options;
     this.dir = await mkdtemp(join(tmpdir(), "lull-test-"));
     this.plane = await startControlPlane({ dir: this.dir, ephemeral: !durable, controllers: false });
     const { url: server, ca, token } = this.plane;
@@ -100,7 +100,7 @@ export class TestCluster {
       ...project,
       watch,
       port: 0,
-      env: { ...this.#options.env, ...env },
+      env: { ...this.options.env, ...env },
       metrics: new Metrics(),
       log: pino({ base: undefined }, { write: (line: string) => void logs.push(JSON.parse(line)) }),
       connectionFor: (system, name) => connectTo({ server: this.proxy.url, token: this.tokenOf(system, name) }),

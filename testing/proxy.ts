@@ -14,6 +14,8 @@ export interface ProxiedRequest {
   isWatch: boolean;
   /** Unset until it has been answered. */
   code?: number;
+  /** What the API server itself answered, if the request reached it. */
+  applied?: number;
 }
 
 export interface Answer {
@@ -134,6 +136,7 @@ export class ApiProxy {
     const upstream = await this.#open(request, incoming);
     const body = (await buffer(upstream)).toString();
     const code = upstream.statusCode ?? 0;
+    request.applied = code;
     if (code === 403 && /cannot \w+ resource|cannot set|attempting to grant/.test(body)) {
       this.forbidden.push(`${request.caller}: ${JSON.parse(body).message}`);
     }

@@ -11,6 +11,7 @@ import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import { DelayLine } from "./delay-line.ts";
 import { Outbox, type PrimaryChange, RELAY_SOURCE } from "./outbox.ts";
 
+const DEFAULT_MAX_BACKOFF_SECONDS = 300;
 const DEFAULT_CAPACITY = 20_000;
 const SWEEP_REPEAT = { baseMs: 2000, capMs: 60_000 };
 const MIN_OVERFLOW_SWEEP_DELAY_MS = 1000;
@@ -44,7 +45,9 @@ export class Channel {
     this.#runtime = runtime;
     setMaxListeners(0, this.#stopped.signal);
     const { env, log, metrics } = runtime;
+    const maxBackoffMs = numberSetting(env, "LULL_MAX_BACKOFF_SECONDS", DEFAULT_MAX_BACKOFF_SECONDS) * 1000;
     this.#outbox = new Outbox({
+      maxBackoffMs,
       functionName: name,
       capacity: numberSetting(env, "LULL_MAX_BUFFERED", DEFAULT_CAPACITY),
       send: (event) => this.#send(event),
@@ -56,8 +59,8 @@ export class Channel {
     });
     const capacity = numberSetting(env, "LULL_MAX_WAKEUPS", DEFAULT_CAPACITY);
     const onOverflow = (dueAt: number): void => this.#sweepAt(dueAt);
-    this.#keys = new DelayLine({ capacity, onOverflow, onDue: (entry) => this.#outbox.addWakeUp(entry) });
-    this.#scans = new DelayLine({ capacity, onOverflow, onDue: (entry) => this.#outbox.addScan(entry) });
+    this.#keys = new DelayLine({ capacity, maxBackoffMs, onOverflow, onDue: (entry) => this.#outbox.addWakeUp(entry) });
+    this.#scans = new DelayLine({ capacity, maxBackoffMs, onOverflow, onDue: (entry) => this.#outbox.addScan(entry) });
   }
 
   get isIdle(): boolean {

@@ -1,7 +1,7 @@
 import { backoffMs } from "../../shared/requeue/backoff.ts";
 import type { KeyEntry, ScanEntry } from "../../shared/requeue/messages.ts";
 
-export const RETRY_BACKOFF = { baseMs: 250, capMs: 300_000 };
+const FIRST_RETRY_MS = 250;
 /** The longest that a timer can wait. Waking early is harmless. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -16,6 +16,7 @@ interface Pending<E> {
 
 export interface DelayLineOptions<E> {
   capacity: number;
+  maxBackoffMs: number;
   onDue(entry: E): void;
   /** A wake-up could not be held. */
   onOverflow(dueAt: number): void;
@@ -46,7 +47,7 @@ export class DelayLine<E extends Entry> {
       const failures = (entry.failures ?? 0) + 1;
       // Something else woke a failing key: its back-off stands.
       if (held && held.failures >= failures) return;
-      const retryAt = Date.now() + backoffMs(failures, RETRY_BACKOFF);
+      const retryAt = Date.now() + backoffMs(failures, { baseMs: FIRST_RETRY_MS, capMs: this.#options.maxBackoffMs });
       this.#hold(id, entry, held?.failures === 0 ? Math.min(held.dueAt, retryAt) : retryAt, failures);
     } else if (entry.dueAt !== undefined) {
       this.#hold(id, entry, Math.min(held?.dueAt ?? Number.POSITIVE_INFINITY, Date.parse(entry.dueAt)), 0);

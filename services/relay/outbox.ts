@@ -17,6 +17,7 @@ export interface PrimaryChange {
 export interface OutboxOptions {
   functionName: string;
   capacity: number;
+  maxBackoffMs: number;
   /** Resolves once the event is acknowledged. */
   send(event: CloudEvent): Promise<void>;
   onError(error: unknown): void;
@@ -140,7 +141,10 @@ export class Outbox {
         this.#pause = undefined;
         this.#schedule();
       };
-      this.#pause ??= setTimeout(resume, backoffMs(++this.#failures, SINK_BACKOFF));
+      this.#pause ??= setTimeout(
+        resume,
+        Math.min(backoffMs(++this.#failures, SINK_BACKOFF), this.#options.maxBackoffMs),
+      );
       return false;
     }
   }

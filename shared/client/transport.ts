@@ -14,6 +14,7 @@ export interface ApiRequest {
   contentType?: string;
   accept?: string;
   signal?: AbortSignal;
+  timeoutMs?: number;
   /** Marks a POST that changes nothing, such as a review or a listing. */
   readOnly?: boolean;
 }
@@ -75,7 +76,7 @@ export class Connection implements Transport {
   /** The signal stops a request from starting. One that has started cannot be called back, so it runs to its end. */
   send(request: ApiRequest): Promise<unknown> {
     return this.#limit(async () =>
-      readBody(request, await this.#open(request, this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS)),
+      readBody(request, await this.#open(request, request.timeoutMs ?? this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS)),
     );
   }
 

@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { Client } from "../client/client.ts";
 import { SharedReads } from "../client/shared-reads.ts";
+import type { Transport } from "../client/transport.ts";
 import { type ChangedObject, causeText, changeId } from "../events/changed-object.ts";
 import { BadEvent, type CloudEvent, EventType, type Handler, newEvent } from "../events/cloudevent.ts";
 import { isObjectEvent, readChangedObject, readWork, requireLegalKey } from "../events/read.ts";
 import type { Reconciler } from "../reconcile/declaration.ts";
+import type { Surroundings } from "../reconcile/pass.ts";
 import { type ScanEntry, SWEEP_ID, type Work } from "../requeue/messages.ts";
 import { isKind } from "../schema/kind.ts";
 import { numberSetting, type Runtime } from "../system/runtime.ts";
@@ -23,15 +25,19 @@ interface Request extends Omit<Work, "function"> {
   alwaysReply?: boolean;
 }
 
+export interface FunctionRuntime extends Omit<Runtime, "connection">, Pick<Surroundings, "connect"> {
+  connection: Transport;
+}
+
 /** A reconciler as a function from an event to, at most, a requeue. */
-export function createHandler(reconciler: Reconciler, runtime: Runtime): Handler {
+export function createHandler(reconciler: Reconciler, runtime: FunctionRuntime): Handler {
   const { env } = runtime;
   const deadlineMs = numberSetting(env, "LULL_DEADLINE_SECONDS", DEFAULT_DEADLINE_SECONDS) * 1000;
   const log = runtime.log.child({ function: reconciler.name });
   const transport = new SharedReads(runtime.connection);
   const spans = spansOf(runtime);
   const stages = new Stages(reconciler, new Client(transport), env);
-  const reconcile = createWorker({ reconciler, transport, env, log }, runtime.metrics);
+  const reconcile = createWorker({ reconciler, transport, env, log, connect: runtime.connect }, runtime.metrics);
 
   return async (event, hangUp) => {
     const request = readRequest(reconciler, event);

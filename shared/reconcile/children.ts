@@ -58,6 +58,7 @@ export class Children implements Family {
   async record(kind: Kind, key: Key): Promise<void> {
     const child = { kind: kind.kind, ...keyOf(key) };
     if (!this.#needsRecord(child)) return;
+    this.#pass.created.push(child);
     // One write covers all that is declared by then, so children that are applied together share it.
     this.#recording = this.#recording.then(async () => {
       if (this.#recorded.has(idOf(child))) return;

@@ -65,6 +65,8 @@ export class Pass {
   readonly key: Key;
   readonly failures: number;
   readonly strays: ChildReference[];
+  /** The children that this pass set out to create or adopt. */
+  readonly created: ChildReference[] = [];
   readonly signal: AbortSignal;
   readonly journal: Journal;
   readonly client: Client;

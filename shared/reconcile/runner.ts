@@ -15,8 +15,9 @@ export interface Result {
 /** Runs passes until one is confirmed: it wrote nothing, or all that it read still held after its last write. */
 export async function reconcileKey(surroundings: Surroundings, assignment: Assignment): Promise<Result> {
   let writes = 0;
+  let next = assignment;
   for (let passes = 1; ; passes++) {
-    const pass = new Pass(surroundings, passes === 1 ? assignment : { ...assignment, snapshot: undefined });
+    const pass = new Pass(surroundings, next);
     const { journal } = pass;
     let outcome: Outcome;
     try {
@@ -33,6 +34,8 @@ export async function reconcileKey(surroundings: Surroundings, assignment: Assig
     writes += journal.writes;
     if (!journal.stale) return { outcome, writes, passes };
     if (passes === MAX_PASSES) return { outcome: failed(journal.stale), writes, passes };
+    // A slow create can land after another replica has pruned that child, and its record with it.
+    next = { ...assignment, snapshot: undefined, strays: [...pass.strays, ...pass.created] };
   }
 }
 
