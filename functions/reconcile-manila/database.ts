@@ -9,8 +9,8 @@ import {
   Service,
   type Stored,
 } from "../../shared/index.ts";
-import { Wait } from "../../shared/systems/manila/checklist.ts";
-import { type Account, type Database, secretOfAccount } from "../../shared/systems/manila/database.ts";
+import { Missing, Wait } from "../../shared/systems/manila/checklist.ts";
+import type { Account, Database } from "../../shared/systems/manila/database.ts";
 import type { ManilaSpec, ManilaStatus, Parent } from "../../shared/systems/manila/kinds.ts";
 import { beside, DATABASE, hostnameOf } from "../../shared/systems/manila/names.ts";
 import { MariaDBAccount, MariaDBDatabase, unlessKindMissing } from "../../shared/systems/manila/neighbours.ts";
@@ -34,26 +34,27 @@ function defaultSecretOf(account: string): string {
   return `${account}-db-secret`;
 }
 
+/** The Secret comes first, so that no account is ever without a password. */
+async function newLogin(account: string, { ensure }: Context): Promise<Pick<Account, "spec">> {
+  const secret = defaultSecretOf(account);
+  const stringData = { [PASSWORD_KEY]: randomHex(32) };
+  await ensure(Secret, { metadata: { name: secret }, immutable: true, stringData }, KEPT);
+  return { spec: { userName: `manila_${randomHex(4)}`, secret, requireTLS: false, accountType: "User" } };
+}
+
 /** Creates the account and its password, or adopts those that exist. Neither is ever rewritten. */
-export async function claimAccount(manila: Parent, { client, ensure, patch, hold }: Context): Promise<Login> {
+export async function claimAccount(manila: Parent, context: Context): Promise<Login> {
+  const { ensure, patch, hold } = context;
   const name = manila.spec.databaseAccount;
-  const existing = await client.get(MariaDBAccount, beside(manila, name));
-  const secretName = existing ? (await secretOfAccount(existing, client)).metadata.name : defaultSecretOf(name);
-  const secret = await ensure(
-    Secret,
-    { metadata: { name: secretName }, immutable: true },
-    {
-      ...KEPT,
-      generate() {
-        // A new password would not be the one that the server knows.
-        if (existing) throw new Error(`Secret ${secretName} does not exist`);
-        return { stringData: { [PASSWORD_KEY]: randomHex(32) } };
-      },
-    },
-  );
+  const metadata = { name, finalizers: [FINALIZER] };
+  const account = await ensure(MariaDBAccount, { metadata }, { ...KEPT, generate: () => newLogin(name, context) });
+
+  const secretName = account.spec?.secret ?? "";
+  function refuseToInvent(): never {
+    throw new Missing(`Secret "${secretName}", the password of MariaDBAccount ${name}, does not exist`);
+  }
+  const secret = await ensure(Secret, { metadata: { name: secretName } }, { ...KEPT, generate: refuseToInvent });
   const password = requiredText(secret, PASSWORD_KEY);
-  const spec = { userName: `manila_${randomHex(4)}`, secret: secretName, requireTLS: false, accountType: "User" };
-  const account = await ensure(MariaDBAccount, { metadata: { name, finalizers: [FINALIZER] }, spec }, KEPT);
   await patch(Secret, secret, { immutable: true });
   return { account: await hold(MariaDBAccount, account, FINALIZER), password };
 }
@@ -73,18 +74,19 @@ export async function claimDatabase(
   status: ManilaStatus,
   context: Context,
 ): Promise<Database> {
-  const { client, ensure, patch, hold } = context;
-  const { databaseInstance } = manila.spec;
-  const server = (await client.getMetadata(MariaDBDatabase, beside(manila, DATABASE)))?.metadata.labels?.dbName;
-  if (server && server !== databaseInstance) {
-    throw new Error(`The database is on ${server}, and databaseInstance cannot move it to ${databaseInstance}`);
+  const { ensure, patch, hold } = context;
+  const labels = { dbName: manila.spec.databaseInstance };
+  const database = await ensure(
+    MariaDBDatabase,
+    { metadata: { name: DATABASE, labels, finalizers: [FINALIZER] }, spec: { name: DATABASE } },
+    // Not until its server exists, so that a mistyped databaseInstance can still be corrected.
+    { ...KEPT, generate: () => findServer(manila, context).then(() => ({})) },
+  );
+  const server = database.metadata.labels?.dbName;
+  if (server && server !== labels.dbName) {
+    throw new Error(`The database is on ${server}, and databaseInstance cannot move it to ${labels.dbName}`);
   }
-  // Before the database is tied to it, so that a mistyped databaseInstance can still be corrected.
   const hostname = await findServer(manila, context);
-
-  const labels = { dbName: databaseInstance };
-  const metadata = { name: DATABASE, labels, finalizers: [FINALIZER] };
-  const database = await ensure(MariaDBDatabase, { metadata, spec: { name: DATABASE } }, KEPT);
   await patch(MariaDBDatabase, database, { metadata: { labels } });
   await hold(MariaDBDatabase, database, FINALIZER);
   await patch(MariaDBAccount, account, { metadata: { labels: { [DATABASE_LABEL]: DATABASE } } });

@@ -31,6 +31,8 @@ export function manilaOn(cluster, namespace = "openstack") {
   const patch = (kind, name, fields, options) => cluster.client.patch(kind, { namespace, name }, fields, options);
   const put = (...objects) => cluster.put(objects, namespace);
   const condition = async (type, kind = Manila, name = "manila") => findCondition(await get(kind, name), type);
+  const pod = async (name) => (await get(StatefulSet, name))?.spec.template.spec;
+  const hashes = () => Promise.all(WORKLOADS.map(async (name) => (await pod(name)).containers[0].env[0].value));
 
   async function files(name = "manila-config-data") {
     const { data } = await get(Secret, name);
@@ -59,7 +61,7 @@ export function manilaOn(cluster, namespace = "openstack") {
   }
 
   return {
-    ...{ get, patch, put, condition, files, reaches, standIns },
+    ...{ get, patch, put, condition, pod, hashes, files, reaches, standIns },
     names: async (kind) => (await cluster.client.list(kind, { namespace })).map(({ metadata }) => metadata.name),
     remove: (kind, name = "manila", options = {}) => cluster.client.delete(kind, { namespace, name }, options),
     report: (kind, name, status) => patch(kind, name, { status }, { subresource: "status" }),
@@ -67,12 +69,9 @@ export function manilaOn(cluster, namespace = "openstack") {
     status: async () => (await get(Manila)).status,
     config: async () => (await files())["00-config.conf"],
     finalizers: async (kind, name = "manila") => ((await get(kind, name)).metadata.finalizers ?? []).sort(),
-    pod: async (name) => (await get(StatefulSet, name))?.spec.template.spec,
     isReady: () => reaches("Ready", "True/Ready"),
-    hashes: () =>
-      Promise.all(
-        WORKLOADS.map(async (name) => (await get(StatefulSet, name)).spec.template.spec.containers[0].env[0].value),
-      ),
+    hashesChangeFrom: (before) =>
+      expect.poll(async () => (await hashes()).filter((hash) => before.includes(hash))).toEqual([]),
 
     /** The example, with these spec fields and further objects, under Lull and the stand-ins. */
     async install(spec = {}, { objects = [], frozen = [], ...options } = {}) {

@@ -12,9 +12,9 @@ export function literal(what: string, value: string): string {
   return value.split("$").join("$$");
 }
 
-/** oslo.config strips a value of white space, and then of one pair of quotes. */
+/** oslo.config strips a value of what Python calls white space, and then of one pair of quotes. */
 function quoted(value: string): string {
-  return /^[\s"']|\s$/.test(value) ? `"${value}"` : value;
+  return /^[\s\p{Cc}"']|[\s\p{Cc}]$/u.test(value) ? `"${value}"` : value;
 }
 
 export function toIni(sections: Record<string, Settings>, equals = " = "): string {

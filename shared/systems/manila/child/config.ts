@@ -1,6 +1,6 @@
 import { byCodePoint, type Context, digest, Secret } from "../../../index.ts";
 import { required } from "../checklist.ts";
-import { myCnf, secretOfAccount } from "../database.ts";
+import { myCnf } from "../database.ts";
 import { beside, configSecretOf, DATABASE } from "../names.ts";
 import { MariaDBAccount, MariaDBDatabase } from "../neighbours.ts";
 import { bytesOf, generatedSecret, type LiveSecret } from "../secrets.ts";
@@ -25,7 +25,8 @@ export async function writeConfig(
 ): Promise<{ input: string; parentConfig: string }> {
   const { spec, metadata } = child;
   const database = await required(client, MariaDBDatabase, beside(child, DATABASE));
-  await secretOfAccount(await required(client, MariaDBAccount, beside(child, spec.databaseAccount)), client);
+  const account = await required(client, MariaDBAccount, beside(child, spec.databaseAccount));
+  await required(client, Secret, beside(child, account.spec?.secret ?? ""));
 
   const config = generatedSecret(child, configSecretOf(metadata.name), labels, {
     "00-config.conf": bytesOf(parentConfig, "00-config.conf"),
