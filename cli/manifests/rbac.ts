@@ -24,6 +24,11 @@ interface Rule {
   verbs: string[];
 }
 
+/** `use` of a cluster-wide policy is checked in the namespace of the pod that uses it. */
+function fitsInRole({ kind, verbs }: Access): boolean {
+  return kind.namespaced || verbs.every((verb) => verb === "use");
+}
+
 export function identitiesOf(system: System, project: Project, env: Env): Identity[] {
   const { reconcilers, services } = partOf(project, [system]);
   const identity = (name: string, access: Access[], scope?: string): Identity => ({
@@ -31,7 +36,7 @@ export function identitiesOf(system: System, project: Project, env: Env): Identi
     name,
     grants: access.map((each) => ({
       ...each,
-      namespace: each.kind.namespaced ? (resolveSetting(each.namespace, env) ?? scope) : undefined,
+      namespace: fitsInRole(each) ? (resolveSetting(each.namespace, env) ?? scope) : undefined,
     })),
   });
   return [

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { manifestFiles } from "../../cli/manifests/files.ts";
 import { loadProject, systemsOf } from "../../cli/project.ts";
@@ -48,6 +49,23 @@ describe("Lull's own systems", async () => {
       [apiVersion, kind, metadata.namespace, metadata.name].join(),
     );
     expect(ids.filter((id, index) => ids.indexOf(id) !== index)).toEqual([]);
+  });
+
+  test("the docs name exactly the accounts that can read Secrets", () => {
+    const readsSecrets = ({ resources, verbs }) =>
+      resources.includes("secrets") && verbs.some((verb) => /get|list|watch/.test(verb));
+    const readers = installed.filter(({ rules }) => rules?.some(readsSecrets));
+    const page = readFileSync(`${lullSource.root}/docs/deploy-security.md`, "utf8");
+    const rows = [
+      ...page
+        .split("### Who can read Secrets")[1]
+        .split("###")[0]
+        .matchAll(/^\| (\w+) +\|(.*)/gm),
+    ];
+    const documented = rows.flatMap(([, system, cells]) =>
+      [...cells.matchAll(/`([\w-]+)`/g)].map(([, name]) => `lull-${system}-${name}`),
+    );
+    expect(documented.sort()).toEqual([...new Set(namesOf(readers))]);
   });
 
   test("no role has a wildcard, and a relay can only list and watch", () => {

@@ -1,10 +1,18 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Namespace, Secret } from "../../shared/index.ts";
 import { NimbusPolicy } from "../../shared/systems/nimbus/kinds.ts";
 import { nimbusOn, web } from "../nimbus/support.ts";
+import { LULL_ROOT } from "./harness/install.ts";
 import { eventsOfType, metronome, testWithEitherSource, untilAtZero, useKnative } from "./support.ts";
 
-const knative = useKnative({ systems: ["nimbus", metronome], variant: "apiserversource", tap: true, idleMs: 1000 });
+const knative = useKnative({
+  systems: ["nimbus", "matrix", metronome],
+  variant: "apiserversource",
+  tap: true,
+  idleMs: 1000,
+});
 const { cluster } = knative;
 
 // An adapter has no readiness signal, and replays nothing.
@@ -38,4 +46,10 @@ test("a ping sweeps up a change whose event was lost", async () => {
   await silence();
   expect(eventsOfType(knative, "dev.knative.sources.ping")).not.toEqual([]);
   await untilAtZero(knative);
+});
+
+test("kinds whose plural the adapter would guess wrong are watched all the same", async () => {
+  await cluster.put(await readFile(join(LULL_ROOT, "examples/matrix/story.yaml"), "utf8"));
+  const kindsSeen = () => knative.crossings.map(({ headers }) => headers["ce-kind"]);
+  await expect.poll(kindsSeen).toEqual(expect.arrayContaining(["Matrix", "Dns"]));
 });

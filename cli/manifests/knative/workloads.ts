@@ -46,8 +46,8 @@ export function functionFor({ system, name }: Reconciler): KubeObject {
   const annotations = {
     "autoscaling.knative.dev/min-scale": "0",
     "autoscaling.knative.dev/max-scale": "4",
-    // The relay keeps about this many calls open to a busy function, so a backlog adds a pod.
-    "autoscaling.knative.dev/target": "32",
+    // The relay batches a burst into few calls, and opens more only while they are slow.
+    "autoscaling.knative.dev/target": "8",
   };
   const pod = podFor(name, name, { ports: [{ containerPort: PORT }] });
   return inSystem(system, KnativeService, name, {

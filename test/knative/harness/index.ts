@@ -6,7 +6,7 @@ import { BROKER_NAME } from "../../../cli/manifests/knative/objects.ts";
 import { RELAY_NAME } from "../../../cli/manifests/rbac.ts";
 import { type CloudEvent, encodeEvent, newEvent } from "../../../shared/events/cloudevent.ts";
 import { Deployment } from "../../../shared/schema/builtin.ts";
-import type { KubeObject } from "../../../shared/schema/object.ts";
+import { type Key, type KubeObject, keyText } from "../../../shared/schema/object.ts";
 import { TestCluster } from "../../../testing/cluster.ts";
 import { type Activator, startActivator } from "./activator.ts";
 import { type DataPlane, prepareDataPlane, urlOf } from "./data-plane.ts";
@@ -14,7 +14,7 @@ import { installKnativeCrds, LULL_ROOT, lull, writeOverlay } from "./install.ts"
 import { publishIssuer } from "./issuer.ts";
 import { KnativeService, SinkBinding } from "./kinds.ts";
 import { type Image, Machine } from "./machine.ts";
-import { type Pod, startPod } from "./pod.ts";
+import { type Pod, type PodOptions, startPod } from "./pod.ts";
 import { startApiServerSources, startPingSources } from "./stock-sources.ts";
 import { type Crossing, startTap, TAP_NAME } from "./tap.ts";
 import { brokerAudience, wireBrokers } from "./wiring.ts";
@@ -125,15 +125,19 @@ export class Knative {
 
   /** Resolves when the relay is ready. */
   async startRelay(system: string): Promise<void> {
-    const { client } = this.machine;
     const key = { namespace: `lull-${system}`, name: RELAY_NAME };
-    const [deployment, binding] = await Promise.all([client.get(Deployment, key), client.get(SinkBinding, key)]);
-    const spec = deployment?.spec?.template.spec;
-    if (!spec || binding?.spec.subject.name !== RELAY_NAME) throw new Error(`${system} has no bound relay`);
+    const [spec, binding] = await Promise.all([this.#podSpecOf(key), this.machine.client.get(SinkBinding, key)]);
+    if (binding?.spec.subject.name !== RELAY_NAME) throw new Error(`No SinkBinding names the relay of ${system}`);
     const relay = this.#relayIn(key.namespace);
     const env = { K_SINK: `${this.dataPlane.urls.ingress}/${key.namespace}/${binding.spec.sink.ref.name}` };
     relay.pod = await startPod(this.machine, { ...key, spec, port: relay.port, env });
     await until(`the relay of ${system}`, () => fetch(`${this.relayUrl(system)}/readyz`));
+  }
+
+  /** Long-lived services run only when asked for. `env` must make up for the Secrets that they would mount. */
+  async startService(system: string, name: string, env: Record<string, string>): Promise<Pod> {
+    const key = { namespace: `lull-${system}`, name };
+    return startPod(this.machine, { ...key, spec: await this.#podSpecOf(key), env });
   }
 
   async killRelay(system: string): Promise<void> {
@@ -161,6 +165,12 @@ export class Knative {
     const relay = this.#relays.get(namespace);
     if (!relay) throw new Error(`There is no relay in ${namespace}`);
     return relay;
+  }
+
+  async #podSpecOf(key: Key): Promise<PodOptions["spec"]> {
+    const spec = (await this.machine.client.get(Deployment, key))?.spec?.template.spec;
+    if (!spec) throw new Error(`There is no Deployment ${keyText(key)}`);
+    return spec;
   }
 
   async #build(): Promise<Image> {

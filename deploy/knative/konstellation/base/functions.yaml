@@ -17,7 +17,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-app
       enableServiceLinks: false
@@ -69,7 +69,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-app-release
       enableServiceLinks: false
@@ -121,7 +121,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-build
       enableServiceLinks: false
@@ -173,7 +173,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-cluster-config
       enableServiceLinks: false
@@ -225,7 +225,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-deployment
       enableServiceLinks: false
@@ -277,7 +277,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-ingress-request
       enableServiceLinks: false
@@ -329,7 +329,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-nodepool
       enableServiceLinks: false

@@ -17,7 +17,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-dns
       enableServiceLinks: false
@@ -69,7 +69,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-etcd-cluster
       enableServiceLinks: false
@@ -121,7 +121,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-master
       enableServiceLinks: false
@@ -173,7 +173,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-matrix
       enableServiceLinks: false
@@ -225,7 +225,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-network-plugin
       enableServiceLinks: false

@@ -343,26 +343,6 @@ rules:
       - delete
       - get
       - patch
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: lull-manila-reconcile-manila
-  namespace: manila
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: lull-manila-reconcile-manila
-subjects:
-  - kind: ServiceAccount
-    name: reconcile-manila
-    namespace: lull-manila
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: lull-manila-reconcile-manila
-rules:
   - apiGroups:
       - security.openshift.io
     resources:
@@ -373,12 +353,13 @@ rules:
       - use
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+kind: RoleBinding
 metadata:
   name: lull-manila-reconcile-manila
+  namespace: manila
 roleRef:
   apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
+  kind: Role
   name: lull-manila-reconcile-manila
 subjects:
   - kind: ServiceAccount

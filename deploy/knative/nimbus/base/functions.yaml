@@ -17,7 +17,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-cluster-security-intent-binding
       enableServiceLinks: false
@@ -69,7 +69,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-security-intent
       enableServiceLinks: false
@@ -121,7 +121,7 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "4"
-        autoscaling.knative.dev/target: "32"
+        autoscaling.knative.dev/target: "8"
     spec:
       serviceAccountName: reconcile-security-intent-binding
       enableServiceLinks: false
