@@ -48,12 +48,12 @@ export async function runObjectPass<P extends KubeObject>(
   const { for: kind, finalizer, obsoleteFinalizers = [] } = declaration;
   const { writer } = pass;
   const primary = await pass.client.get(kind, pass.key);
-  if (!primary) return { ...ready(), reason: "Absent" };
+  if (!primary) return undoHolds(pass, "Absent");
   const terminating = isTerminating(primary);
   if (!terminating && isPaused(primary)) return waiting("Paused", "");
   for (const name of obsoleteFinalizers) await writer.release(kind, primary, name);
   const finalizing = terminating && finalizer && primary.metadata.finalizers?.includes(finalizer.name);
-  if (terminating && !finalizing) return { ...ready(), reason: "Terminating" };
+  if (terminating && !finalizing) return undoHolds(pass, "Terminating");
 
   const status = new StatusWriter(kind, primary, writer, declaration);
   const children = new Children({ kind, object: primary }, owns, pass, status);
@@ -97,6 +97,13 @@ export async function runObjectPass<P extends KubeObject>(
   if (change || (outcome.state === "failed" && !hasLibraryStatus(kind))) await pass.postWarnings();
   if (change) await status.write(change);
   return outcome;
+}
+
+/** A slow `hold` can land after another replica has finalized its holder, and nothing else would take it off. */
+async function undoHolds({ holds, client, writer }: Pass, reason: string): Promise<Outcome> {
+  for (const { kind, key, finalizer } of holds)
+    await writer.release(kind, await client.getMetadata(kind, key), finalizer);
+  return { ...ready(), reason };
 }
 
 async function reconcile<P extends KubeObject>(

@@ -10,7 +10,7 @@ import type { Reconciler } from "./declaration.ts";
 import { Journal } from "./journal.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { postWarning, type Warning } from "./warning.ts";
-import { Writer, type Writes } from "./writer.ts";
+import { type Hold, Writer, type Writes } from "./writer.ts";
 
 /** The kinds that a reconciler knows. */
 export interface Scheme {
@@ -53,6 +53,8 @@ export interface Assignment {
   failures?: number;
   /** Objects that were seen to name this key as their owner. */
   strays?: ChildReference[];
+  /** Finalizers that earlier passes of this call put on. */
+  holds?: Hold[];
   snapshot?: Snapshot;
 }
 
@@ -65,6 +67,7 @@ export class Pass {
   readonly key: Key;
   readonly failures: number;
   readonly strays: ChildReference[];
+  readonly holds: Hold[];
   /** The children that this pass set out to create or adopt. */
   readonly created: ChildReference[] = [];
   readonly signal: AbortSignal;
@@ -75,11 +78,15 @@ export class Pass {
   readonly #connections: { close(): void }[] = [];
   readonly #warnings: Warning[] = [];
 
-  constructor(surroundings: Surroundings, { key, signal, failures = 0, strays = [], snapshot }: Assignment) {
+  constructor(
+    surroundings: Surroundings,
+    { key, signal, failures = 0, strays = [], holds = [], snapshot }: Assignment,
+  ) {
     this.#surroundings = surroundings;
     this.key = key;
     this.failures = failures;
     this.strays = strays;
+    this.holds = holds;
     this.signal = signal;
     this.journal = new Journal(signal);
     this.client = new Client(

@@ -35,7 +35,8 @@ export async function reconcileKey(surroundings: Surroundings, assignment: Assig
     if (!journal.stale) return { outcome, writes, passes };
     if (passes === MAX_PASSES) return { outcome: failed(journal.stale), writes, passes };
     // A slow create can land after another replica has pruned that child, and its record with it.
-    next = { ...assignment, snapshot: undefined, strays: [...pass.strays, ...pass.created] };
+    const strays = [...pass.strays, ...pass.created];
+    next = { ...assignment, snapshot: undefined, strays, holds: [...pass.holds, ...pass.writer.holds] };
   }
 }
 

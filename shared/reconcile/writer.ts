@@ -4,11 +4,24 @@ import { objectPath } from "../client/paths.ts";
 import { DELETE_DATA, deletesData } from "../schema/annotations.ts";
 import { type MergePatch, patchChangesNothing, sameJson } from "../schema/json.ts";
 import type { Kind } from "../schema/kind.ts";
-import { isTerminating, type Key, type KubeObject, keyText, type Stored } from "../schema/object.ts";
+import { isTerminating, type Key, type KubeObject, keyOf, keyText, type Stored } from "../schema/object.ts";
 import { isApplied, withDigest } from "./applied.ts";
+import { inheritedFields } from "./inheritance.ts";
 import type { Journal } from "./journal.ts";
 import { Claim, isKept, type Owner, type OwnershipOptions } from "./ownership.ts";
 import { replacedWhole } from "./whole.ts";
+
+export interface ApplyOptions extends OwnershipOptions {
+  /** If an earlier operator made this child, its fields become ours, so those that we do not send are removed. */
+  inherit?: boolean;
+}
+
+/** A finalizer that a pass has put on an object. */
+export interface Hold {
+  kind: Kind;
+  key: Key;
+  finalizer: string;
+}
 
 export interface EnsureOptions<T> extends OwnershipOptions {
   /** Fields that are random or costly to make. Called only if the object is absent. */
@@ -21,7 +34,7 @@ export interface EnsureOptions<T> extends OwnershipOptions {
  */
 export interface Writes {
   /** Creates or updates an object. Fields that you stop sending are removed, and other people's are left alone. */
-  apply<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options?: OwnershipOptions): Promise<Stored<T>>;
+  apply<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options?: ApplyOptions): Promise<Stored<T>>;
   /** Creates an object once, and never changes its content. Of racing callers, all end up with the winner's. */
   ensure<T extends KubeObject>(
     kind: Kind<T>,
@@ -63,6 +76,7 @@ const NO_SUCH_VERSION = "1";
 
 export class Writer implements Writes {
   family: Family | undefined;
+  readonly holds: Hold[] = [];
   readonly #client: Client;
   readonly #journal: Journal;
   readonly #written = new Map<string, Stored>();
@@ -96,6 +110,8 @@ export class Writer implements Writes {
     if (!wasOurs) await this.#record(kind, desired, claim);
     if (isWhole) return this.replace(kind, found, replacedWhole(found, desired, fieldManager, wasOurs));
 
+    const managedFields = options.inherit ? inheritedFields(found.metadata, fieldManager) : undefined;
+    await this.patch(kind as Kind, found, { metadata: { managedFields } });
     const live = await this.#settle(kind, found, claim);
     const prepared = withDigest(desired, isSecret(kind));
     if (isApplied(prepared, live, fieldManager, isSecret(kind))) return live;
@@ -143,6 +159,7 @@ export class Writer implements Writes {
     const live = this.latest(kind, read);
     const { finalizers = [] } = live.metadata;
     if (finalizers.includes(finalizer) || isTerminating(live)) return live;
+    this.holds.push({ kind, key: keyOf(live.metadata), finalizer });
     return (await this.patch(kind as Kind, live, {
       metadata: { finalizers: [...finalizers, finalizer] },
     })) as typeof live;
