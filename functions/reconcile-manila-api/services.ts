@@ -38,7 +38,7 @@ function serviceFor({ child, labels }: Member, endpoint: Endpoint): ObjectOf<typ
 
 export async function applyServices(api: Member, { apply }: Context): Promise<void> {
   const services = [];
-  for (const endpoint of ENDPOINTS) services.push(await apply(Service, serviceFor(api, endpoint)));
+  for (const endpoint of ENDPOINTS) services.push(await apply(Service, serviceFor(api, endpoint), { inherit: true }));
   const unreachable = services.find(
     ({ spec, status }) => spec?.type === "LoadBalancer" && !status?.loadBalancer?.ingress?.length,
   );

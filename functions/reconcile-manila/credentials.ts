@@ -1,11 +1,11 @@
-import { type Context, isTerminating, type Labels, type ObjectOf, Secret, type Stored } from "../../shared/index.ts";
+import { type Context, type Labels, type ObjectOf, Secret, type Stored } from "../../shared/index.ts";
 import { required } from "../../shared/systems/manila/checklist.ts";
 import type { Manila, Parent } from "../../shared/systems/manila/kinds.ts";
 import { beside } from "../../shared/systems/manila/names.ts";
 import { requiredText } from "../../shared/systems/manila/secrets.ts";
 
 const CONSUMER_FINALIZER = "openstack.org/manila-ac-consumer";
-/** Set and removed with the finalizer, so that a credential that never reached the status is still found. */
+/** Set before the finalizer and removed with it, so that a credential that never reached the status is still found. */
 const CONSUMER_LABEL = "manila.openstack.org/ac-consumer";
 
 export interface Credential {
@@ -26,10 +26,9 @@ export async function readCredential(manila: Parent, { client }: Context): Promi
 }
 
 /** Tells the Keystone operator not to revoke this credential. */
-export async function holdCredential(manila: Parent, { secret }: Credential, { patch }: Context): Promise<void> {
-  if (isTerminating(secret)) return;
-  const finalizers = [...new Set([...(secret.metadata.finalizers ?? []), CONSUMER_FINALIZER])];
-  await patch(Secret, secret, { metadata: { finalizers, labels: { [CONSUMER_LABEL]: manila.metadata.name } } });
+export async function holdCredential(manila: Parent, { secret }: Credential, { patch, hold }: Context): Promise<void> {
+  await patch(Secret, secret, { metadata: { labels: { [CONSUMER_LABEL]: manila.metadata.name } } });
+  await hold(Secret, secret, CONSUMER_FINALIZER);
 }
 
 /** Lets go of every credential but `kept`. */

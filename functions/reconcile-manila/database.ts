@@ -46,8 +46,11 @@ async function newLogin(account: string, { ensure }: Context): Promise<Pick<Acco
 export async function claimAccount(manila: Parent, context: Context): Promise<Login> {
   const { ensure, patch, hold } = context;
   const name = manila.spec.databaseAccount;
-  const metadata = { name, finalizers: [FINALIZER] };
-  const account = await ensure(MariaDBAccount, { metadata }, { ...KEPT, generate: () => newLogin(name, context) });
+  const account = await ensure(
+    MariaDBAccount,
+    { metadata: { name } },
+    { ...KEPT, generate: () => newLogin(name, context) },
+  );
 
   const secretName = account.spec?.secret ?? "";
   function refuseToInvent(): never {
@@ -78,7 +81,7 @@ export async function claimDatabase(
   const labels = { dbName: manila.spec.databaseInstance };
   const database = await ensure(
     MariaDBDatabase,
-    { metadata: { name: DATABASE, labels, finalizers: [FINALIZER] }, spec: { name: DATABASE } },
+    { metadata: { name: DATABASE, labels }, spec: { name: DATABASE } },
     // Not until its server exists, so that a mistyped databaseInstance can still be corrected.
     { ...KEPT, generate: () => findServer(manila, context).then(() => ({})) },
   );

@@ -91,7 +91,7 @@ async function runSteps(manila: Parent, checklist: Checklist<ManilaStatus>, cont
     report("ManilaSchedulerReady", () => applyScheduler(family)),
     report("ManilaShareReady", () => applyShares(family)),
   ]);
-  await step("CronJobReady", () => apply(CronJob, purgeJobFor(manila, annotations)));
+  await step("CronJobReady", () => apply(CronJob, purgeJobFor(manila, annotations), { inherit: true }));
   await prepare("ManilaShareReady", () => retireShares(family, annotations));
 
   // Until now, some pod may have been using an earlier account or credential.

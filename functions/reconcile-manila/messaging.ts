@@ -41,10 +41,14 @@ export async function requestBus(bus: Bus, manila: Parent, status: ManilaStatus,
         "clear the first, or make the second agree",
     );
   }
-  const transport = await apply(TransportURL, {
-    metadata: { ...transportOf(bus, manila), labels: SERVICE_LABELS },
-    spec: { rabbitmqClusterName: cluster, username: user || undefined, vhost: vhost || undefined },
-  });
+  const transport = await apply(
+    TransportURL,
+    {
+      metadata: { ...transportOf(bus, manila), labels: SERVICE_LABELS },
+      spec: { rabbitmqClusterName: cluster, username: user || undefined, vhost: vhost || undefined },
+    },
+    { inherit: true },
+  );
   status[bus.statusField] = transport.status?.secretName || undefined;
   if (!status[bus.statusField]) throw new Wait(`Waiting for TransportURL ${transport.metadata.name}`, "10s");
 }

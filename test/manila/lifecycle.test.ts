@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { expect, test } from "vitest";
 import { OPERATOR_KINDS } from "../../cli/systems/manila/stand-ins.ts";
-import { CronJob, Job, Role, RoleBinding, Secret, ServiceAccount, StatefulSet } from "../../shared/index.ts";
+import { CronJob, isKept, Job, Role, RoleBinding, Secret, ServiceAccount, StatefulSet } from "../../shared/index.ts";
 import { Manila, ManilaAPI, ManilaScheduler, ManilaShare } from "../../shared/systems/manila/kinds.ts";
 import {
   KeystoneEndpoint,
@@ -228,4 +228,38 @@ test("a second Manila in the namespace can neither take nor release what the fir
   expect(await names(MariaDBAccount)).toEqual(["manila"]);
   expect(await finalizers(MariaDBDatabase)).toEqual(["openstack.org/manila"]);
   expect((await get(Secret, "ac")).metadata.resourceVersion).toBe(resourceVersion);
+});
+
+test("an earlier operator's objects are adopted in place, and keep nothing that the spec has dropped", async () => {
+  const extraVol = [{ volumes: [{ name: "old", emptyDir: {} }], mounts: [{ name: "old", mountPath: "/old" }] }];
+  const { lull } = await install({ extraMounts: [{ extraVol }], messagingBus: { vhost: "old" } });
+  await isReady();
+  await lull.stop();
+  const { uid } = (await get(Manila)).metadata;
+  const owner = { apiVersion: Manila.apiVersion, kind: "Manila", name: "manila", uid, controller: true };
+  // As a Go operator leaves them: written by update, and with the data owned too.
+  for (const { kind, object } of await cluster.objects()) {
+    const { metadata } = object;
+    const ours = metadata.managedFields?.find(
+      ({ manager, subresource }) => manager.startsWith("lull-") && !subresource,
+    );
+    if (!ours || kind.group === Manila.group) continue;
+    await patch(kind, metadata.name, {
+      metadata: {
+        managedFields: [{ ...ours, manager: "manager", operation: "Update" }],
+        annotations: { "lull.dev/applied": null, "lull.dev/kept-for": null },
+        ownerReferences: isKept(object) ? [owner] : undefined,
+      },
+    });
+  }
+  const uids = async () => (await cluster.objects()).map(({ object }) => object.metadata.uid);
+  const before = await uids();
+
+  await edit({ extraMounts: null, messagingBus: { vhost: null } });
+  await cluster.startLull();
+  await isReady();
+  expect(await uids()).toEqual(expect.arrayContaining(before));
+  expect(JSON.stringify(await Promise.all(WORKLOADS.map(pod)))).not.toContain('"old"');
+  expect((await get(TransportURL, "manila-manila-transport")).spec).not.toHaveProperty("vhost");
+  expect((await get(MariaDBDatabase)).metadata).not.toHaveProperty("ownerReferences");
 });

@@ -53,7 +53,7 @@ async function runSteps(member: Member, checklist: Checklist<ChildStatus>, conte
   const statefulSet = await prepare("DeploymentReady", async () => {
     const memcached = await required(client, Memcached, beside(child, child.spec.memcachedInstance));
     const surroundings = { parent: inputs.parent, configHash: hash.input, annotations, topology, memcached };
-    return apply(StatefulSet, statefulSetFor(member, surroundings));
+    return apply(StatefulSet, statefulSetFor(member, surroundings), { inherit: true });
   });
   await report("DeploymentReady", () => rollOut(statefulSet, child.spec.replicas, status));
   await step("NetworkAttachmentsReady", () => verifyNetworks(child, labels, status, client));
