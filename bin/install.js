@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -29,4 +29,26 @@ export function installDependencies() {
     stdio: ["ignore", 2, 2],
   });
   if (status !== 0) throw new Error("npm ci failed");
+}
+
+/**
+ * @param {string} folder
+ * @returns {boolean}
+ */
+export function isWritable(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * A copy that came from a git URL with install scripts turned off has sources, but no JavaScript for its exports.
+ * @returns {Promise<void>}
+ */
+export async function buildMissingLibrary() {
+  if (!packageRoot.includes("node_modules") || existsSync(join(packageRoot, "lib")) || !isWritable(packageRoot)) return;
+  await (await import("./build-library.js")).buildLibrary(packageRoot);
 }

@@ -1,12 +1,17 @@
 #!/usr/bin/env node
-import { installDependencies, packageRoot } from "./install.js";
+import { buildMissingLibrary, installDependencies, packageRoot } from "./install.js";
+import { runLull } from "./load-cli.js";
+
+// A closed pipe, as in `lull status | head`, is no error.
+process.stdout.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
+  if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+});
 
 try {
   installDependencies();
-  // Imported only now: it needs esbuild, which may just have been installed.
-  const { loadCli } = await import("./load-cli.js");
-  await (await loadCli(packageRoot)).main();
+  await buildMissingLibrary();
+  await runLull(packageRoot);
 } catch (error) {
   console.error(`lull: ${error instanceof Error ? error.message : error}`);
-  process.exit(1);
+  process.exit(process.exitCode || 1);
 }

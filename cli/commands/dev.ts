@@ -1,75 +1,90 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "../../shared/client/client.ts";
-import { connectTo } from "../../shared/client/transport.ts";
-import { Metrics } from "../../shared/telemetry/metrics.ts";
+import { messageOf } from "../../shared/client/errors.ts";
 import { startControlPlane } from "../control-plane/index.ts";
-import { consoleLog } from "../host/console-log.ts";
-import { whatToTryNext } from "../host/hints.ts";
-import { startHost } from "../host/host.ts";
-import { dataObjectsOf, installIdentities, installObjects } from "../host/install.ts";
+import { FunctionsProcess } from "../dev/functions-process.ts";
+import { whatToTryNext } from "../dev/hints.ts";
+import type { Session } from "../dev/session.ts";
 import { requireFreePort } from "../host/port.ts";
 import { aborted, interruptSignal } from "../interrupt.ts";
-import { loadLocalSetups, loadProject, type ProjectSource, systemsOf } from "../project.ts";
+import type { LiveSource } from "../main.ts";
+import { loadProject, systemsOf } from "../project.ts";
 
 export interface DevOptions {
   dir: string;
   port: number;
   watch: boolean;
   standIns: boolean;
+  reload: boolean;
   system?: string[];
 }
 
-/** A real control plane on this machine, with every function under its generated role. */
-export async function dev(source: ProjectSource, options: DevOptions): Promise<void> {
+const POLL_MS = 500;
+
+/**
+ * A real control plane on this machine, with every function under its generated role.
+ * The project's code runs in a child process, so that it can be replaced, or crash, while the cluster stays up.
+ */
+export async function dev(source: LiveSource, options: DevOptions): Promise<void> {
   const { port, watch, standIns } = options;
   const dir = resolve(options.dir);
   const signal = interruptSignal();
-  const stops: (() => Promise<void>)[] = [];
   await requireFreePort(port);
-  const project = await loadProject(source, options.system);
-  const systems = systemsOf(project);
-  const setups = await loadLocalSetups(source, systems);
+  const systems = systemsOf(await loadProject(source, options.system));
+  let functions = new FunctionsProcess(source, options.system, signal);
+  let stopPlane: (() => Promise<void>) | undefined;
 
+  async function reloadOnSave(session: Session, until: AbortSignal): Promise<void> {
+    for (;;) {
+      await sleep(POLL_MS, undefined, { signal: until });
+      if (!source.isStale()) continue;
+      let next: FunctionsProcess | undefined;
+      try {
+        const problem = await source.rebuild();
+        if (problem) throw new Error(problem);
+        next = new FunctionsProcess(source, options.system, until);
+        await next.loaded();
+        await functions.stop();
+        functions = next;
+        await functions.start(session);
+        functions.crashed.then(sayCrashed);
+        console.log("Reloaded");
+      } catch (error) {
+        await next?.stop();
+        if (until.aborted) return;
+        const state = functions.isRunning ? "The earlier code still runs" : "The functions are stopped";
+        console.error(`${messageOf(error)}\n\n${state}. Save a fix to reload.`);
+      }
+    }
+  }
+
+  const over = new AbortController();
+  let reloading: Promise<void> | undefined;
   try {
     const plane = await startControlPlane({ dir, controllers: false, progress: console.log, signal });
-    stops.push(plane.stop);
-    const { url: server, ca, binaries } = plane;
-    const connection = connectTo({ server, ca, token: plane.token });
-    const client = new Client(connection, "lull");
-    const env = { ...process.env };
-    const log = consoleLog(dir);
-    const metrics = new Metrics();
+    stopPlane = plane.stop;
+    const { url: server, ca, token, binaries } = plane;
+    const session = { endpoint: { server, ca, token }, binaries, dir, port, watch, standIns, isReload: false };
+    const { url, hints } = await functions.start(session, plane.startControllers);
+    console.log(whatToTryNext({ dir, root: source.root, url, watch, systems, extra: hints }));
 
-    console.log("Installing CRDs and roles");
-    await installObjects(client, [...systems.flatMap(dataObjectsOf), ...setups.flatMap(({ objects = [] }) => objects)]);
-    await plane.startControllers();
-    const extra: string[] = [];
-    for (const setup of setups) {
-      const running = await setup.start?.({ client, connection, dir, binaries, env, standIns, log });
-      if (running?.stop) stops.push(running.stop);
-      extra.push(...(running?.hints ?? []));
+    const ends = [plane.failed, aborted(signal)];
+    if (options.reload) {
+      functions.crashed.then(sayCrashed);
+      reloading = reloadOnSave({ ...session, port: Number(new URL(url).port || 80), isReload: true }, over.signal);
     }
-    const tokens = await installIdentities(connection, project, env);
-    signal.throwIfAborted();
-
-    console.log(`Starting ${project.reconcilers.length} functions`);
-    const onResponse = (method: string, code: number): void => metrics.apiRequests.inc({ method, code });
-    const host = await startHost({
-      ...project,
-      ...{ port, watch, env, log, metrics },
-      connectionFor: (system, name) =>
-        connectTo({ server, ca, onResponse, token: tokens.get(`${system.name}/${name}`) }),
-    });
-    stops.push(host.stop);
-    while (!host.isReady()) await sleep(25, undefined, { signal });
-    console.log(whatToTryNext({ dir, root: source.root, url: host.url, watch, systems, extra }));
-
-    const failure = await Promise.race([plane.failed, aborted(signal)]);
+    const failure = await Promise.race([...ends, reloading ?? functions.crashed]);
     if (failure) throw failure;
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    for (const stop of stops.reverse()) await stop();
+    over.abort();
+    await reloading?.catch(() => {});
+    await functions.stop();
+    await stopPlane?.();
   }
+}
+
+function sayCrashed({ message }: Error): void {
+  console.error(`${message}. The cluster is still up: save a fix to reload, or press Ctrl-C.`);
 }

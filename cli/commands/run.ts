@@ -1,35 +1,19 @@
 import { pino } from "pino";
 import { Client } from "../../shared/client/client.ts";
-import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
+import { messageOf } from "../../shared/client/errors.ts";
 import { type ClusterOptions, connectToCluster } from "../../shared/client/kubeconfig.ts";
-import { scopeOf } from "../../shared/reconcile/declaration.ts";
-import type { System } from "../../shared/system/system.ts";
 import { Metrics } from "../../shared/telemetry/metrics.ts";
+import { announceHost } from "../host/announcement.ts";
 import { startHost } from "../host/host.ts";
 import { requireFreePort } from "../host/port.ts";
+import { warnOfMissingCrds, warnOfPausedObjects } from "../host/warnings.ts";
 import { aborted, interruptSignal } from "../interrupt.ts";
-import { loadProject, type Project, type ProjectSource, systemsOf } from "../project.ts";
+import { loadProject, type ProjectSource, systemsOf } from "../project.ts";
 
 export interface RunOptions extends Pick<ClusterOptions, "kubeconfig" | "context"> {
   port: number;
   watch: boolean;
   system?: string[];
-}
-
-/** Fails if the cluster cannot be reached. A system whose CRDs are missing starts once they are there. */
-async function systemsWithoutCrds(client: Client, project: Project, server: string): Promise<System[]> {
-  const missing = await Promise.all(
-    project.reconcilers.map(async (reconciler) => {
-      try {
-        await client.metadataPage(reconciler.primary, { limit: 1, namespace: scopeOf(reconciler, process.env) });
-        return [];
-      } catch (error) {
-        if (isKindMissing(error)) return [reconciler];
-        throw new Error(`Cannot use the cluster at ${server}: ${messageOf(error)}`);
-      }
-    }),
-  );
-  return systemsOf({ reconcilers: missing.flat() });
 }
 
 /** The functions and relays in one process, against an existing cluster. */
@@ -42,14 +26,21 @@ export async function run(source: ProjectSource, { port, watch, system, ...clust
     ...cluster,
     onResponse: (method, code) => metrics.apiRequests.inc({ method, code }),
   });
+  const { server } = connection;
+  const client = new Client(connection);
   await requireFreePort(port);
-  for (const { name } of await systemsWithoutCrds(new Client(connection), project, connection.server)) {
-    log.warn(`The CRDs of ${name} are missing, so it waits for: kubectl apply -k deploy/crds/${name}`);
-  }
+  const installed = await warnOfMissingCrds(project.reconcilers, source.root, client, log).catch((error) => {
+    throw new Error(`Cannot use the cluster at ${server}: ${messageOf(error)}`);
+  });
 
   const signal = interruptSignal();
   const host = await startHost({ ...project, port, watch, env, log, metrics, connectionFor: () => connection });
-  log.info({ url: host.url, server: connection.server }, "listening");
+  const systems = systemsOf(project);
+  const withdraw = announceHost(server, host.url, systems, env);
+  log.info({ url: host.url, server, systems: systems.map(({ name }) => name) }, "listening");
+  if (!watch) log.warn("Watches are off, so nothing happens until you post an event");
+  warnOfPausedObjects(installed, client, log);
   await aborted(signal);
+  withdraw();
   await host.stop();
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { cacheDir } from "../../bin/cache-dir.js";
 import { tryLock } from "./lock.ts";
 
 export interface InstallOptions {
@@ -12,9 +12,7 @@ export interface InstallOptions {
   signal?: AbortSignal;
 }
 
-export function cacheDir(env: NodeJS.ProcessEnv = process.env): string {
-  return resolve(env.LULL_CACHE_DIR || join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), ".cache"), "lull"));
-}
+export { cacheDir };
 
 /**
  * Returns the cache's folder `name`, which `install` must create if it is not complete.

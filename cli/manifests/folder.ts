@@ -8,10 +8,10 @@ function readText(file: string): string | undefined {
 }
 
 /** The paths that differ from `files`: changed, missing, or generated earlier and no longer wanted. */
-export function outdatedPaths(folder: string, files: Map<string, string>): string[] {
+export function outdatedPaths(folder: string, files: Map<string, string>, header = GENERATED_HEADER): string[] {
   const present = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
   const unwanted = present.filter(
-    (path) => path.endsWith(".yaml") && !files.has(path) && readText(join(folder, path))?.startsWith(GENERATED_HEADER),
+    (path) => /\.(yaml|md)$/.test(path) && !files.has(path) && readText(join(folder, path))?.startsWith(header),
   );
   return [
     ...[...files].filter(([path, text]) => readText(join(folder, path)) !== text).map(([path]) => path),
@@ -20,9 +20,9 @@ export function outdatedPaths(folder: string, files: Map<string, string>): strin
 }
 
 /** Files that Lull did not generate are neither removed nor overwritten. */
-export function writeFolder(folder: string, files: Map<string, string>): string[] {
-  const paths = outdatedPaths(folder, files);
-  const foreign = paths.find((path) => readText(join(folder, path))?.startsWith(GENERATED_HEADER) === false);
+export function writeFolder(folder: string, files: Map<string, string>, header = GENERATED_HEADER): string[] {
+  const paths = outdatedPaths(folder, files, header);
+  const foreign = paths.find((path) => readText(join(folder, path))?.startsWith(header) === false);
   if (foreign)
     throw new Error(`${join(folder, foreign)} was not written by Lull: move it away, or choose another --out`);
   for (const path of paths) {

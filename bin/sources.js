@@ -1,0 +1,28 @@
+import { statSync } from "node:fs";
+
+/** @typedef {Record<string, number>} Stamps When each of some files last changed; 0 for one that is absent. */
+
+/**
+ * @param {string} file
+ * @returns {number}
+ */
+function changedAt(file) {
+  return statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+}
+
+/**
+ * @param {string[]} files
+ * @param {number} [readAt] When they were read. One that was saved since is stamped so as to count as changed.
+ * @returns {Stamps}
+ */
+export function stampsOf(files, readAt = Number.POSITIVE_INFINITY) {
+  return Object.fromEntries(files.map((file) => [file, Math.min(changedAt(file), readAt)]));
+}
+
+/**
+ * @param {Stamps} stamps
+ * @returns {boolean}
+ */
+export function anyChanged(stamps) {
+  return Object.entries(stamps).some(([file, time]) => changedAt(file) !== time);
+}

@@ -1,0 +1,54 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { parseAllDocuments, type Tags } from "yaml";
+import { messageOf } from "../../shared/client/errors.ts";
+import { isJsonObject } from "../../shared/schema/json.ts";
+import type { KubeObject } from "../../shared/schema/object.ts";
+
+/** kubectl reads YAML 1.1, but leaves dates and `12:30` as text. */
+function asKubectl(tags: Tags): Tags {
+  return tags.filter((tag) => typeof tag === "string" || !(tag.tag.endsWith(":timestamp") || tag.format === "TIME"));
+}
+
+function objectsIn(value: unknown, where: string): KubeObject[] {
+  if (value === null || value === undefined) return [];
+  if (!isJsonObject(value)) throw new Error(`${where} is not a Kubernetes object`);
+  const { apiVersion, kind, metadata, items } = value;
+  if (typeof kind === "string" && kind.endsWith("List") && Array.isArray(items)) {
+    return items.flatMap((item, at) => objectsIn(item, `${where}, item ${at + 1},`));
+  }
+  const required = { apiVersion, kind, "metadata.name": isJsonObject(metadata) ? metadata.name : undefined };
+  const [missing] = Object.entries(required).find(([, text]) => typeof text !== "string" || !text) ?? [];
+  if (missing) throw new Error(`${where} needs ${missing}, as text`);
+  return [value as unknown as KubeObject];
+}
+
+export function parseManifests(bytes: Uint8Array): KubeObject[] {
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("it is not UTF-8: save it in that encoding");
+  }
+  return parseAllDocuments(text, { version: "1.1", customTags: asKubectl }).flatMap((document, at) => {
+    // The message goes on to quote the lines around the fault, which may be a Secret's.
+    const [fault] = document.errors[0]?.message.split(":\n") ?? [];
+    if (fault) throw new Error(fault);
+    return objectsIn(document.toJS(), `document ${at + 1}`);
+  });
+}
+
+/** The objects of a file, of the manifests directly in a folder, or of standard input for `-`. */
+export async function readManifests(path: string): Promise<KubeObject[]> {
+  let names: string[];
+  try {
+    if (path === "-") return parseManifests(await buffer(process.stdin));
+    if (!(await stat(path)).isDirectory()) return parseManifests(await readFile(path));
+    names = (await readdir(path)).filter((name) => /\.(ya?ml|json)$/.test(name)).sort();
+  } catch (error) {
+    const why = (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw new Error(`Cannot read ${path === "-" ? "standard input" : path}: ${why}`);
+  }
+  return (await Promise.all(names.map((name) => readManifests(join(path, name))))).flat();
+}

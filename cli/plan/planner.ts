@@ -1,0 +1,176 @@
+import pMap from "p-map";
+import { pino } from "pino";
+import { compare, imprintOf } from "../../services/relay/difference.ts";
+import { Client } from "../../shared/client/client.ts";
+import { isKindMissing } from "../../shared/client/errors.ts";
+import { objectPath } from "../../shared/client/paths.ts";
+import { type Connection, connectTo, type Endpoint, type Transport } from "../../shared/client/transport.ts";
+import { type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
+import { type Position, Stages, type Target } from "../../shared/function/stages.ts";
+import { type Reconciler, scopeOf } from "../../shared/reconcile/declaration.ts";
+import type { Outcome } from "../../shared/reconcile/outcome.ts";
+import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
+import { reconcileKey } from "../../shared/reconcile/runner.ts";
+import { Snapshot } from "../../shared/reconcile/snapshot.ts";
+import { PAUSED } from "../../shared/schema/annotations.ts";
+import { isKind, type Kind } from "../../shared/schema/kind.ts";
+import { type Key, type KubeObject, keyOf, keyText } from "../../shared/schema/object.ts";
+import type { Env } from "../../shared/system/runtime.ts";
+import type { Found } from "../inspect/cluster.ts";
+import { DryRun, NotSent, type PlannedWrite, type Transition } from "./dry-run.ts";
+
+/** How the last planned reconcile of one key ended. */
+export interface PlannedReconcile extends Key, Pick<Outcome, "reason" | "message"> {
+  function: string;
+  kind: string;
+  /** `stopped`: it came to a call that has no dry run. */
+  state: Outcome["state"] | "stopped";
+  /** It is paused, and was planned as if resumed. */
+  paused?: boolean;
+}
+
+export interface Plan {
+  /** `server` is set for those in another cluster. */
+  transitions: (Transition & { server?: string })[];
+  reconciles: PlannedReconcile[];
+}
+
+interface Cause {
+  reconciler: Reconciler;
+  kind: Kind;
+  metadata: EventMetadata;
+}
+
+const MAX_ROUNDS = 25;
+const CONCURRENCY = 16;
+const log = pino({ enabled: false });
+
+/** Runs the reconcilers over a dry run, and then those that their writes would wake, until nothing more changes. */
+export class Planner {
+  readonly cluster: DryRun;
+  readonly #reconcilers: Reconciler[];
+  readonly #env: Env;
+  readonly #others = new Map<string, { connection: Connection; dryRun: DryRun }>();
+  readonly #reconciles = new Map<string, PlannedReconcile>();
+  #named = new Set<string>();
+
+  constructor(server: Transport, reconcilers: Reconciler[], env: Env) {
+    this.cluster = new DryRun(server);
+    this.#reconcilers = reconcilers;
+    this.#env = env;
+  }
+
+  async plan(named: Found[]): Promise<Plan> {
+    this.#named = new Set(named.map(({ kind, object }) => objectPath(kind, object.metadata)));
+    let causes = named.flatMap(({ kind, object }) =>
+      this.#reconcilers.map((reconciler) => ({ reconciler, kind, metadata: eventMetadata(object.metadata) })),
+    );
+    for (let round = 0; ; round++) {
+      causes = causes.concat(this.cluster.writes.splice(0).flatMap((write) => this.#causesOf(write)));
+      if (causes.length === 0) break;
+      if (round === MAX_ROUNDS) throw new Error(`The reconcilers still woke each other after ${MAX_ROUNDS} rounds`);
+      const jobs = await this.#jobsFor(causes.splice(0));
+      await pMap(jobs, ({ reconciler, target }) => this.#reconcile(reconciler, target), { concurrency: CONCURRENCY });
+    }
+    const remote = [...this.#others].flatMap(([server, { connection, dryRun }]) => {
+      connection.close();
+      return dryRun.transitions().map((transition) => ({ ...transition, server }));
+    });
+    return { transitions: [...this.cluster.transitions(), ...remote], reconciles: [...this.#reconciles.values()] };
+  }
+
+  /** The events that a relay would send for a write. */
+  #causesOf({ before, after, manager, isStatus }: PlannedWrite): Cause[] {
+    const object = after ?? before;
+    if (!object) return [];
+    const change = before ? (after ? "update" : "delete") : "add";
+    const [{ concerns, metadata, previous }] = compare(change, object.metadata, before && imprintOf(before.metadata));
+    return this.#reconcilers.flatMap((reconciler) =>
+      reconciler.routes
+        .filter(({ kind, on }) => isKind(kind, object) && concerns(on))
+        .filter(
+          ({ role }) =>
+            manager !== fieldManagerOf(reconciler) || !(role === "owned" || (role === "primary" && isStatus)),
+        )
+        .flatMap(({ kind }) =>
+          [metadata, previous].flatMap((each) => (each ? { reconciler, kind, metadata: each } : [])),
+        ),
+    );
+  }
+
+  async #jobsFor(causes: Cause[]): Promise<{ reconciler: Reconciler; target: Target }[]> {
+    const client = new Client(this.cluster);
+    const jobs = new Map<string, { reconciler: Reconciler; target: Target }>();
+    const map = async ({ reconciler, kind: { apiVersion, kind }, metadata }: Cause): Promise<void> => {
+      const scope = scopeOf(reconciler, this.#env);
+      for (const stage of new Stages(reconciler, client, this.#env).forChange({ apiVersion, kind, metadata })) {
+        for (let from: Position | undefined = {}; from; ) {
+          const { targets, next }: Awaited<ReturnType<typeof stage>> = await stage(from, new Snapshot());
+          for (const { key, strays = [] } of targets) {
+            if (scope && key.namespace && key.namespace !== scope) continue;
+            const id = `${reconciler.name} ${keyText(key)}`;
+            jobs.set(id, { reconciler, target: { key, strays: [...(jobs.get(id)?.target.strays ?? []), ...strays] } });
+          }
+          from = next;
+        }
+      }
+    };
+    // A system that is not installed has nothing to wake.
+    const unlessMissing = (error: unknown): Promise<void> | undefined =>
+      isKindMissing(error) ? undefined : Promise.reject(error);
+    await pMap(causes, (cause) => map(cause).catch(unlessMissing), { concurrency: CONCURRENCY });
+    return [...jobs.values()];
+  }
+
+  async #reconcile(reconciler: Reconciler, target: Target): Promise<void> {
+    const { name, primary, outlivesPrimary } = reconciler;
+    const stop = new AbortController();
+    const primaryPath = outlivesPrimary ? "" : objectPath(primary, target.key);
+    let paused: true | undefined;
+
+    // What follows a call that cannot be previewed depends on its answer. Aborting keeps the pass from reporting a failure.
+    const guarded = (dryRun: DryRun, server = ""): Transport => ({
+      send: (request) =>
+        dryRun.send(request).catch((error) => {
+          if (error instanceof NotSent) stop.abort(new NotSent(error.message.replace(" ", ` ${server}`)));
+          throw error;
+        }),
+    });
+    const local = guarded(this.cluster);
+    const transport: Transport = {
+      send: async (request) => {
+        const answer = await local.send(request);
+        const isNamed = request.path === primaryPath && this.#named.has(primaryPath);
+        const annotations = isNamed ? (answer as KubeObject).metadata?.annotations : undefined;
+        if (annotations?.[PAUSED] === "true") {
+          paused = true;
+          delete annotations[PAUSED];
+        }
+        return answer;
+      },
+    };
+    const connect = (endpoint: Endpoint): Transport & { close(): void } => ({
+      ...guarded(this.#other(endpoint), endpoint.server),
+      close(): void {},
+    });
+
+    const surroundings = { reconciler, transport, connect, log, env: this.#env };
+    const { outcome } = await reconcileKey(surroundings, { ...target, signal: stop.signal });
+    if (outcome.reason === "Absent") return;
+    const { state, reason, message } = stop.signal.aborted
+      ? ({ state: "stopped", reason: "NoDryRun", message: `it would send ${stop.signal.reason.message}` } as const)
+      : outcome;
+    const subject = { function: name, kind: primary.kind, ...keyOf(target.key) };
+    this.#reconciles.set(`${name} ${keyText(target.key)}`, { ...subject, state, reason, message, paused });
+  }
+
+  #other(endpoint: Endpoint): DryRun {
+    let other = this.#others.get(endpoint.server);
+    if (!other) {
+      const connection = connectTo(endpoint);
+      other = { connection, dryRun: new DryRun(connection) };
+      this.#others.set(endpoint.server, other);
+    }
+    return other.dryRun;
+  }
+}
