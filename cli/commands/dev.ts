@@ -66,7 +66,7 @@ export async function dev(source: LiveSource, options: DevOptions): Promise<void
     const { url: server, ca, token, binaries } = plane;
     const session = { endpoint: { server, ca, token }, binaries, dir, port, watch, standIns, isReload: false };
     const { url, hints } = await functions.start(session, plane.startControllers);
-    console.log(whatToTryNext({ dir, root: source.root, url, watch, systems, extra: hints }));
+    console.log(whatToTryNext({ dir, root: source.root, url, watch, systems, hints }));
 
     const ends = [plane.failed, aborted(signal)];
     if (options.reload) {

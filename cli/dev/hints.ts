@@ -9,24 +9,25 @@ export interface HintOptions {
   url: string;
   watch: boolean;
   systems: System[];
-  extra: string[];
+  hints: Record<string, string[] | undefined>;
 }
 
-export function whatToTryNext({ dir, root, url, watch, systems, extra }: HintOptions): string {
-  const stories = systems.map(({ name }) => join(root, "examples", name, "story.yaml")).filter(existsSync);
+export function whatToTryNext({ dir, root, url, watch, systems, hints }: HintOptions): string {
+  const stories = systems.map(({ name }) => {
+    const story = join(root, "examples", name, "story.yaml");
+    return [...(existsSync(story) ? [`kubectl apply -f ${fromHere(story)}`] : []), ...(hints[name] ?? [])];
+  });
   const sweep = [
     watch ? "# Reconcile everything again" : "# Watches are off, so nothing happens until you post an event",
     `curl -i -X POST ${url}/ -H 'ce-specversion: 1.0' -H 'ce-id: 1' -H 'ce-source: curl' -H 'ce-type: dev.lull.sweep'`,
   ];
   const groups = [
     [`export KUBECONFIG=${shellQuote(join(dir, "kubeconfig"))} PATH=${shellQuote(join(dir, "bin"))}:"$PATH"`],
-    [
-      stories.length > 1 ? "# Apply any example, and see what it makes" : "# See what your objects make",
-      ...stories.map((story) => `kubectl apply -f ${fromHere(story)}`),
-      "npx lull status -A",
-    ],
+    // Examples that take one line come first, and stand together.
+    stories.filter((lines) => lines.length === 1).flat(),
+    ...stories.filter((lines) => lines.length > 1),
+    ["# What the objects made, and what blocks them", "npx lull status -A"],
     sweep,
-    extra,
   ];
   const commands = groups.filter((lines) => lines.length > 0).map((lines) => `  ${lines.join("\n  ")}`);
   return [

@@ -28,7 +28,8 @@ export interface Session {
 export interface Started {
   step: "started";
   url: string;
-  hints: string[];
+  /** By system. */
+  hints: Record<string, string[] | undefined>;
 }
 
 /** The child reports these steps in order, until one fails. */
@@ -84,13 +85,13 @@ async function start(
   const standInObjects = setups.flatMap(({ objects = [] }) => objects);
   await installObjects(client, [...systemsOf(project).flatMap(dataObjectsOf), ...standInObjects]);
   await report({ step: "installed" });
-  const hints: string[] = [];
+  const hints: Started["hints"] = {};
   if (standIns && session.playsWorkloads) stops.push(startWorkloadStandIn(connection, { log }).stop);
   for (const setup of setups) {
     signal.throwIfAborted();
     const running = await setup.start?.({ client, connection, dir, binaries, env, standIns, log });
     stops.push(() => running?.stop?.());
-    hints.push(...(running?.hints ?? []));
+    hints[setup.system.name] = running?.hints;
   }
   const tokens = await installIdentities(connection, project, env);
   signal.throwIfAborted();

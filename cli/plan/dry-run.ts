@@ -20,6 +20,7 @@ export interface PlannedWrite extends Transition {
 export class NotSent extends Error {}
 
 const APPLY = "application/apply-patch+yaml";
+const BUILT_IN_NAMESPACES = ["default", "kube-public", "kube-node-lease"];
 
 /**
  * A server as it would be after some writes, none of which it stores. The first write to an object is the server's own
@@ -100,7 +101,7 @@ export class DryRun implements Transport {
     if (current && request.method === "DELETE") {
       next = { ...current, metadata: { deletionTimestamp: timestamp(), ...current.metadata } };
     } else {
-      next = await (earlier ? this.#again(place, request, earlier) : this.#first(place, request, current));
+      next = await (earlier ? this.#again(place, request, earlier) : this.#first(place, request));
     }
     if (this.#find(place) !== earlier) throw conflict(request);
     if (sameJson(current, next)) return next;
@@ -120,15 +121,32 @@ export class DryRun implements Transport {
     return reading.catch((error) => (isNotFound(error) ? undefined : Promise.reject(error)));
   }
 
-  /** Never for a DELETE, whose body would override `dryRun` in the query. */
-  async #first(place: Place, request: ApiRequest, current: Planned | undefined): Promise<Planned> {
+  async #first(place: Place, request: ApiRequest): Promise<Planned> {
     try {
-      return (await this.#server.send({ ...request, query: { ...request.query, dryRun: "All" } })) as Planned;
+      return await this.#dryRun(request);
     } catch (error) {
       const isNamespacePlanned = this.#planned.get("namespaces.")?.get(place.namespace ?? "")?.after;
-      if (hasCode(error, 404) && isNamespacePlanned) return simulate(current, request, place.isStatus);
+      if (hasCode(error, 404) && isNamespacePlanned) return this.#elsewhere(place, request);
       throw error;
     }
+  }
+
+  /** The server refuses a dry run in a namespace that is only planned, so another lends its defaults and validation. */
+  async #elsewhere(place: Place, request: ApiRequest): Promise<Planned> {
+    const object = request.body as Planned;
+    const within = (each: Planned, namespace?: string): Planned => ({ ...each, metadata: { ...each.metadata, namespace } });
+    for (const namespace of BUILT_IN_NAMESPACES) {
+      const borrowed = { ...place, namespace };
+      if (await this.#live(borrowed)) continue;
+      const path = pathOf(request.method === "POST" ? { ...borrowed, name: undefined } : borrowed);
+      return within(await this.#dryRun({ ...request, path, body: within(object, namespace) }), place.namespace);
+    }
+    return simulate(undefined, request, false);
+  }
+
+  /** The only way that a write reaches the server. Never for a DELETE, whose body would override the query. */
+  #dryRun(request: ApiRequest): Promise<Planned> {
+    return this.#server.send({ ...request, query: { ...request.query, dryRun: "All" } }) as Promise<Planned>;
   }
 
   /** The server knows nothing of the earlier writes, so it can help only with an apply, which states all its fields. */
@@ -137,7 +155,7 @@ export class DryRun implements Transport {
     const object = request.body as Planned;
     const body = { ...object, metadata: { ...object.metadata, uid: undefined, resourceVersion: undefined } };
     try {
-      const applied = await this.#first(place, { ...request, body }, current);
+      const applied = await this.#first(place, { ...request, body });
       const { finalizers = applied.metadata.finalizers } = current.metadata;
       return succeeding(current, { ...applied, metadata: { ...applied.metadata, finalizers } });
     } catch (error) {

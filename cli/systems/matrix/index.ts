@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { matrix } from "../../../shared/systems/matrix/system.ts";
-import { shellQuote } from "../../host/hints.ts";
+import { shellQuote } from "../../shell.ts";
 import { defineLocalSetup } from "../../host/local-setup.ts";
 import { CALICO_STAND_IN } from "./calico-stand-in.ts";
 import { dialMapIn, startKubelet } from "./kubelet.ts";
