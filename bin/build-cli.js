@@ -70,7 +70,12 @@ async function bundle({ root, packageRoot }, modules, outdir, read) {
     stdin: { contents, resolveDir: root },
     absWorkingDir: root,
     // esbuild finds its binary from its own place on disk.
-    alias: { ...options.alias, "lull-operators/dev": join(packageRoot, "cli", "index.ts"), esbuild: esbuildPath },
+    alias: {
+      ...options.alias,
+      "lull-operators/pki": join(packageRoot, "shared", "pki", "index.ts"),
+      "lull-operators/dev": join(packageRoot, "cli", "index.ts"),
+      esbuild: esbuildPath,
+    },
     external: [esbuildPath],
     banner: {
       js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',

@@ -134,7 +134,10 @@ export class DryRun implements Transport {
   /** The server refuses a dry run in a namespace that is only planned, so another lends its defaults and validation. */
   async #elsewhere(place: Place, request: ApiRequest): Promise<Planned> {
     const object = request.body as Planned;
-    const within = (each: Planned, namespace?: string): Planned => ({ ...each, metadata: { ...each.metadata, namespace } });
+    const within = (each: Planned, namespace?: string): Planned => ({
+      ...each,
+      metadata: { ...each.metadata, namespace },
+    });
     for (const namespace of BUILT_IN_NAMESPACES) {
       const borrowed = { ...place, namespace };
       if (await this.#live(borrowed)) continue;

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { DEFAULT_NAMESPACE } from "../../../shared/systems/apk/settings.ts";
 import { apk } from "../../../shared/systems/apk/system.ts";
 import { freePort } from "../../control-plane/ports.ts";
-import { shellQuote } from "../../shell.ts";
 import { defineLocalSetup } from "../../host/local-setup.ts";
+import { shellQuote } from "../../shell.ts";
 import { writeCertificates } from "./certificates.ts";
 
 export default defineLocalSetup({

@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { matrix } from "../../../shared/systems/matrix/system.ts";
-import { shellQuote } from "../../shell.ts";
 import { defineLocalSetup } from "../../host/local-setup.ts";
+import { shellQuote } from "../../shell.ts";
 import { CALICO_STAND_IN } from "./calico-stand-in.ts";
 import { dialMapIn, startKubelet } from "./kubelet.ts";
 import { kubeconfigPath } from "./tenant-kubeconfigs.ts";
