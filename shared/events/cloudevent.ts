@@ -57,7 +57,25 @@ export function newEvent(event: Omit<CloudEvent, "specversion" | "id">): CloudEv
   return { specversion: "1.0", id: randomUUID(), time: new Date().toISOString(), ...event };
 }
 
+/** Above the deepest real object: the field records of a large CRD. */
+export const MAX_NESTING = 200;
+
+/** Counted before parsing, as a body of nothing but brackets would take a hundred times its size to parse. */
+function isTooDeep(bytes: Uint8Array): boolean {
+  const [QUOTE, BACKSLASH, OPEN, CLOSE, EITHER_BRACKET] = [0x22, 0x5c, 0x7b, 0x7d, 0x20];
+  let depth = 0;
+  let isInString = false;
+  for (let index = 0; index < bytes.length && depth <= MAX_NESTING; index++) {
+    const byte = bytes[index] as number;
+    if (byte === QUOTE) isInString = !isInString;
+    else if (isInString) index += Number(byte === BACKSLASH);
+    else depth += Number((byte | EITHER_BRACKET) === OPEN) - Number((byte | EITHER_BRACKET) === CLOSE);
+  }
+  return depth > MAX_NESTING;
+}
+
 function parseJson(bytes: Uint8Array, what: string): unknown {
+  if (isTooDeep(bytes)) throw new BadEvent(`${what} is nested more than ${MAX_NESTING} levels deep`);
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {

@@ -11,6 +11,7 @@ const input = { namespace: "default", name: "input" };
 
 /** Copies a ConfigMap's value into a child, and makes a password once. */
 const reconciler = widgets({
+  uses: [{ kind: Widget, subresource: "status", verbs: ["patch"] }],
   watches: [{ kind: ConfigMap, when: ({ name }) => name === "input", map: () => [one] }],
   async reconcile({ spec }, { client, apply, ensure }) {
     const generate = () => ({ stringData: { password: randomUUID() } });
