@@ -151,7 +151,11 @@ test("no event, however malformed, gets a 5xx or causes a write", async () => {
   const whole = (fields) => fc.record(fields);
   const event = fc.oneof(
     whole({ type: text("dev.knative.apiserver.resource.update"), data: whole({ ...type, metadata }) }),
-    whole({ type: text("dev.knative.apiserver.ref.delete", "dev.lull.sweep"), data: shape({ ...type, ...key }), traceparent: junk }),
+    whole({
+      type: text("dev.knative.apiserver.ref.delete", "dev.lull.sweep"),
+      data: shape({ ...type, ...key }),
+      traceparent: junk,
+    }),
     whole({
       type: text("dev.lull.wake", "dev.lull.requeue"),
       data: whole({
