@@ -48,11 +48,11 @@ export default defineReconciler({
     { kind: ConfigMap, prune: false },
     { kind: HorizontalPodAutoscaler, prune: false },
     { kind: Service, names: namedAfterApp },
-    ...[DestinationRule, VirtualService, ServiceMonitor, PrometheusRule].map((kind) => ({
-      kind,
-      on: "spec" as const,
-      names: namedAfterApp,
-    })),
+    { kind: DestinationRule, on: "spec", names: namedAfterApp },
+    { kind: VirtualService, on: "spec", names: namedAfterApp },
+    // Recorded instead of named, so that an App without them costs no read.
+    { kind: ServiceMonitor, on: "spec" },
+    { kind: PrometheusRule, on: "spec" },
     {
       kind: IngressRequest,
       whole: true,

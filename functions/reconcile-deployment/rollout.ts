@@ -54,7 +54,12 @@ export function goalOf(releases: ReleaseState[]): ReleaseState | undefined {
 export function decide(situation: Situation): Decision {
   const { releases, isHalted, interval, now } = situation;
   const goal = goalOf(releases);
-  if (isHalted) return { releases: releases.map((release) => halted(release, goal)), isStep: false };
+  if (isHalted) {
+    return {
+      releases: releases.map((each) => halted(each, goal)),
+      isStep: goal !== undefined && goal.role !== "active",
+    };
+  }
   if (!goal) return { releases, isStep: false };
 
   const move = nextMove(situation, goal);

@@ -68,7 +68,7 @@ function rolloutDelay(goal: Release): Cause {
   const { reason = "Ready", message } = findCondition(goal, "Ready") ?? {};
   const { name } = goal.metadata;
   if (!ON_ITS_WAY.includes(reason)) return { reason, message: `${name}: ${message}` };
-  return { reason: "Deploying", message: `${name} has ${goal.spec.trafficPercentage}% of the traffic` };
+  return { reason: "Deploying", message: `Rolling out ${name}` };
 }
 
 function ingressDelay(request: IngressRequest | undefined): Cause | undefined {
