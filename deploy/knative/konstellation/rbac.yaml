@@ -561,7 +561,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
   - apiGroups:
       - monitoring.coreos.com
@@ -571,7 +570,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
   - apiGroups:
       - networking.istio.io

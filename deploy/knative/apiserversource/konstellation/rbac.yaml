@@ -388,7 +388,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
   - apiGroups:
       - monitoring.coreos.com
@@ -398,7 +397,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
   - apiGroups:
       - networking.istio.io
