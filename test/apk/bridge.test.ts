@@ -136,6 +136,21 @@ test("a client id that is claimed twice stays with the older Application, and pa
   await expect.poll(holder).toBe("usurper");
 });
 
+test("a stalled client is cut off, and holds up no other", async () => {
+  const { served, enforcer } = await apk.settled();
+  const stalled = openStream(apk.site.dialing);
+  await once(stalled, "readable");
+  const isCutOff = () => served.logs.some(({ detail }) => detail?.includes("changes are unsent"));
+  for (let round = 0; !isCutOff(); round++) {
+    expect(round).toBeLessThan(30);
+    const clientIds = Array.from({ length: 1000 }, (_, index) => `${round % 2}-${index}`);
+    await cluster.put([application("shop", clientIds)]);
+    await expect.poll(() => enforcer.tables.names("applicationkeymappings")).toEqual(clientIds.sort());
+  }
+  expect((await once(stalled.resume(), "error"))[0].code).toBe(status.UNAVAILABLE);
+  expect(enforcer.endings).toEqual([]);
+});
+
 test("with no certificates configured the bridge stays off, and the functions run", async () => {
   const lull = await cluster.startLull();
   expect(lull.logs).toContainEqual(expect.objectContaining({ msg: expect.stringContaining("set APK_TLS_DIR") }));

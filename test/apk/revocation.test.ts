@@ -1,7 +1,9 @@
 import { status } from "@grpc/grpc-js";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Application, ApplicationMapping, Subscription } from "../../shared/systems/apk/kinds.ts";
 import { eventFor, refusal } from "../../testing/index.ts";
+import { anyObject, entitlements, granted } from "./edits.ts";
 import { get } from "./enforcer.ts";
 import { application, named, ordersGold, schemes, shop, shopOrders, subscription } from "./objects.ts";
 import { subscriptions } from "./site.ts";
@@ -238,4 +240,39 @@ test("a failed read removes nothing, and asks for a retry", async () => {
   ]);
   await lull.emit(ApplicationMapping, shopOrders.metadata);
   expect(await cluster.versions()).toEqual(before);
+});
+
+test.each([1, 2, 3])("random edits, disconnects and restarts end with the right rows (seed %i)", async (seed) => {
+  const kinds = [Application, Subscription, ApplicationMapping];
+  await cluster.put(granted);
+  let [lull, served] = [await apk.startFunctions(), await apk.startBridge()];
+  const enforcer = await apk.connect(4);
+  const steps = {
+    put: (object) => cluster.put([object]),
+    delete: (object) =>
+      cluster.client.delete(
+        kinds.find(({ kind }) => kind === object.kind),
+        object.metadata,
+      ),
+    disconnect: () => enforcer.disconnect(),
+    connect: () => enforcer.connect(),
+    wait: () => lull.quiet(50),
+    async restartFunctions() {
+      await lull.stop();
+      lull = await apk.startFunctions();
+    },
+    async restartBridge() {
+      await served.stop();
+      served = await apk.startBridge();
+    },
+  };
+  const names = fc.constantFrom("put", "put", "put", "put", "wait", ...Object.keys(steps));
+  for (const [name, object] of fc.sample(fc.tuple(names, anyObject), { seed, numRuns: 60, unbiased: true })) {
+    await steps[name](object);
+  }
+  enforcer.connect();
+  await lull.quiet();
+  const objects = await Promise.all(kinds.map((kind) => cluster.client.list(kind)));
+  await expect.poll(() => enforcer.tables.rows).toEqual(entitlements(objects.flat()));
+  expect(await apk.listed()).toEqual(enforcer.tables.rows);
 });
