@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { apk } from "../../shared/systems/apk/system.ts";
 import { application, mapping, subscription } from "./objects.ts";
 import { Tables } from "./tables.ts";
 
@@ -53,4 +54,8 @@ export function entitlements(objects) {
     }
   }
   return tables.rows;
+}
+
+export async function entitlementsIn({ client }) {
+  return entitlements((await Promise.all(apk.kinds.map((kind) => client.list(kind)))).flat());
 }

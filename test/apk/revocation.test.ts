@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Application, ApplicationMapping, Subscription } from "../../shared/systems/apk/kinds.ts";
 import { eventFor, refusal } from "../../testing/index.ts";
-import { anyObject, entitlements, granted } from "./edits.ts";
+import { anyObject, entitlementsIn, granted } from "./edits.ts";
 import { get } from "./enforcer.ts";
 import { application, named, ordersGold, schemes, shop, shopOrders, subscription } from "./objects.ts";
 import { subscriptions } from "./site.ts";
@@ -272,7 +272,6 @@ test.each([1, 2, 3])("random edits, disconnects and restarts end with the right 
   }
   enforcer.connect();
   await lull.quiet();
-  const objects = await Promise.all(kinds.map((kind) => cluster.client.list(kind)));
-  await expect.poll(() => enforcer.tables.rows).toEqual(entitlements(objects.flat()));
+  await expect.poll(() => enforcer.tables.rows).toEqual(await entitlementsIn(cluster));
   expect(await apk.listed()).toEqual(enforcer.tables.rows);
 });

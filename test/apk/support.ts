@@ -13,6 +13,10 @@ import { LISTING_NAMES, LISTINGS, nameOf, Tables } from "./tables.ts";
 export const LEDGER = "lull-apk-ledger";
 export const placeOf = (kind, name) => ({ namespace: LEDGER, name: recordName(kind, name) });
 
+export async function recordsIn({ client }) {
+  return (await client.list(LedgerConfigMap, { namespace: LEDGER })).map(({ data }) => JSON.parse(data.record));
+}
+
 /** Events as `TYPE name`, without a delete that repeats the last word on its row. */
 export function summary(events) {
   const last = new Map();
@@ -69,8 +73,7 @@ export function useApk(options = {}) {
       for (const listing of LISTING_NAMES) tables.merge(listing, await apk.list(listing));
       return tables.rows;
     },
-    records: async () =>
-      (await cluster.client.list(LedgerConfigMap, { namespace: LEDGER })).map(({ data }) => JSON.parse(data.record)),
+    records: () => recordsIn(cluster),
     async record(kind, name) {
       const stored = await cluster.client.get(LedgerConfigMap, placeOf(kind, name));
       return stored && JSON.parse(stored.data.record);
