@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
 import { bundleOptions } from "./bundling.js";
 import { stampsOf } from "./sources.js";
@@ -16,6 +17,26 @@ import { stampsOf } from "./sources.js";
 
 /** A command that is still running may yet import a chunk of an earlier build. */
 const KEEP_UNUSED_MS = 7 * 24 * 3600 * 1000;
+
+/**
+ * With splitting, `await import()` of a CommonJS package gives only `default`. A static import gives its names too,
+ * so each goes through a module whose `then` hands them over.
+ * @type {esbuild.Plugin}
+ */
+const lazyPackages = {
+  name: "lazy-packages",
+  setup(build) {
+    build.onResolve({ filter: /^[^./]/ }, ({ kind, path, importer, resolveDir }) => {
+      const isOurs = importer.endsWith(".ts") || !importer.includes("node_modules");
+      const isLazy = kind === "dynamic-import" && isOurs && !isBuiltin(path);
+      return isLazy ? { path, namespace: "lazy", pluginData: resolveDir } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path, pluginData }) => ({
+      contents: `import * as all from ${JSON.stringify(path)}; export const then = (resolve) => resolve(all);`,
+      resolveDir: pluginData,
+    }));
+  },
+};
 
 /**
  * Several commands may build at once, and none may see half a file.
@@ -66,7 +87,7 @@ async function bundle({ root, packageRoot }, modules, outdir, read) {
   };
   const { outputFiles, metafile } = await esbuild.build({
     ...options,
-    plugins: [...options.plugins, noteSources],
+    plugins: [...options.plugins, lazyPackages, noteSources],
     stdin: { contents, resolveDir: root },
     absWorkingDir: root,
     // esbuild finds its binary from its own place on disk.
@@ -103,7 +124,11 @@ async function bundle({ root, packageRoot }, modules, outdir, read) {
 export async function buildCli(files, record) {
   const { root, functions, services, localSetups } = files;
   const [outdir, started] = [dirname(record), Date.now()];
-  const read = new Set([join(root, "package.json"), join(root, "node_modules", ".package-lock.json")]);
+  const read = new Set([
+    fileURLToPath(import.meta.url),
+    join(root, "package.json"),
+    join(root, "node_modules", ".package-lock.json"),
+  ]);
   /** @type {string | undefined} */
   let problem;
   const entry = await bundle(files, [...functions, ...services, ...localSetups], outdir, read).catch(async (error) => {

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Agent } from "node:http";
 import { Agent as HttpsAgent, type RequestOptions } from "node:https";
-import { delimiter, dirname, resolve } from "node:path";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
 // The package's index loads every generated API, which costs a cold start dearly.
 import { KubeConfig } from "@kubernetes/client-node/dist/config.js";
 import { messageOf } from "./errors.ts";
@@ -15,18 +16,51 @@ export interface ClusterOptions extends Pick<ConnectionOptions, "onResponse" | "
 
 const CREDENTIALS_LIFETIME_MS = 30_000;
 
-export function loadKubeConfig({ kubeconfig, context }: ClusterOptions): KubeConfig {
+/** As with kubectl, a list in KUBECONFIG may name files that do not exist. */
+function filesOf({ kubeconfig }: ClusterOptions): string[] {
+  if (kubeconfig) return [kubeconfig];
+  const listed = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
+  const present = (listed.length > 0 ? listed : [join(homedir(), ".kube", "config")]).filter((file) =>
+    existsSync(file),
+  );
+  return present.length > 0 ? present : listed;
+}
+
+/** The first YAML document that holds anything. */
+function documentIn(file: string): string {
+  const documents = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).split(/^---(?=\s|$)/m);
+  return documents.find((text) => /^[ \t]*[^#%\s]/m.test(text)) ?? "{}";
+}
+
+function readKubeConfig(file: string): KubeConfig {
   const config = new KubeConfig();
   try {
-    if (kubeconfig) config.loadFromFile(kubeconfig);
-    else config.loadFromDefault(undefined, true);
+    // An unfinished entry matters only if it is the one in use.
+    config.loadFromString(documentIn(file), { onInvalidEntry: "filter" });
+    config.makePathsAbsolute(dirname(file));
+    return config;
   } catch (error) {
     // A YAML error goes on to quote the lines around it, which may hold a key.
     const [cause] = messageOf(error).split("\n");
-    throw new Error(`Cannot read the kubeconfig ${kubeconfig ?? process.env.KUBECONFIG ?? "~/.kube/config"}: ${cause}`);
+    throw new Error(`Cannot read the kubeconfig ${file}: ${cause}`);
   }
-  // With nothing to load, client-node invents this context for localhost:8080.
-  if (config.currentContext === "loaded-context") {
+}
+
+export function loadKubeConfig(options: ClusterOptions): KubeConfig {
+  const { context } = options;
+  const config = new KubeConfig();
+  const parts = filesOf(options).map(readKubeConfig);
+  if (parts.length > 0) {
+    // Of two entries with one name, the first is found.
+    config.loadFromOptions({
+      clusters: parts.flatMap(({ clusters }) => clusters),
+      users: parts.flatMap(({ users }) => users),
+      contexts: parts.flatMap(({ contexts }) => contexts),
+      currentContext: parts.find(({ currentContext }) => currentContext)?.currentContext ?? "",
+    });
+  } else if (process.env.KUBERNETES_SERVICE_HOST) {
+    config.loadFromCluster();
+  } else {
     throw new Error("No cluster is configured: set KUBECONFIG, or pass --kubeconfig");
   }
   if (context) config.setCurrentContext(context);
@@ -38,12 +72,12 @@ export function loadKubeConfig({ kubeconfig, context }: ClusterOptions): KubeCon
 }
 
 /** client-node does not know a kubeconfig's `tokenFile`. */
-async function tokenFileOf(config: KubeConfig, { kubeconfig }: ClusterOptions): Promise<string | undefined> {
+async function tokenFileOf(config: KubeConfig, options: ClusterOptions): Promise<string | undefined> {
   const user = config.getCurrentUser();
   if (!user || user.token || user.exec || user.authProvider || user.certData || user.certFile) return undefined;
   const { parse } = await import("yaml");
-  for (const file of (kubeconfig ?? process.env.KUBECONFIG ?? "").split(delimiter).filter(Boolean)) {
-    const users: { name: string; user?: { tokenFile?: string } }[] = parse(readFileSync(file, "utf8")).users ?? [];
+  for (const file of filesOf(options)) {
+    const users: { name: string; user?: { tokenFile?: string } }[] = parse(documentIn(file)).users ?? [];
     const tokenFile = users.find(({ name }) => name === user.name)?.user?.tokenFile;
     if (tokenFile) return resolve(dirname(file), tokenFile);
   }
