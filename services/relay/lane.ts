@@ -3,6 +3,11 @@ import type { CloudEvent } from "../../shared/events/cloudevent.ts";
 const MAX_CALLS = 32;
 /** A call that has run this long no longer counts against the window, so a slow object holds up no other. */
 const SLOW_CALL_MS = 500;
+/**
+ * With this many items out, further ones travel alone. When every call is slow, the API server is:
+ * more batches would only queue behind each other, until no pass ends within its deadline.
+ */
+const MAX_BATCHED_ITEMS = 128;
 
 export interface LaneOptions<T> {
   /** Calls at once. What arrives while it is full waits, and then travels in batches. */
@@ -28,6 +33,7 @@ export class Lane<T> {
   calls = 0;
   readonly #options: LaneOptions<T>;
   readonly #recent = new Set<NodeJS.Timeout>();
+  #itemsOut = 0;
 
   constructor(options: LaneOptions<T>) {
     this.#options = options;
@@ -43,7 +49,8 @@ export class Lane<T> {
   }
 
   #take(): Map<string, T> {
-    const { batch, exclusive } = this.#options;
+    const { exclusive } = this.#options;
+    const batch = this.#itemsOut < MAX_BATCHED_ITEMS ? this.#options.batch : 1;
     const taken = new Map<string, T>();
     for (const [id, item] of this.waiting) {
       if (taken.size === batch) break;
@@ -63,8 +70,10 @@ export class Lane<T> {
     }, SLOW_CALL_MS);
     this.#recent.add(aging);
     this.calls++;
+    this.#itemsOut += taken.size;
     const isDone = await sender.deliver(eventFor([...taken.values()] as [T, ...T[]]));
     this.calls--;
+    this.#itemsOut -= taken.size;
     clearTimeout(aging);
     this.#recent.delete(aging);
     for (const [id, item] of taken) {
