@@ -103,6 +103,7 @@ function addShipping(lull: Command, source: LiveSource): void {
   withExamples(lull.command("build"), "lull build", "PORT=8080 node dist/reconcile-security-intent.cjs")
     .description("bundle each function, relay and service into one file")
     .option("--out <dir>", "default: the project's dist")
+    .option("--system <names...>", "build only these systems")
     .action(async (options) => (await import("./commands/build.ts")).build(source, options));
 
   const check = "write nothing, and fail if a file is out of date";

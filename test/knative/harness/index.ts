@@ -175,8 +175,7 @@ export class Knative {
 
   async #build(): Promise<Image> {
     const dir = join(this.cluster.dir, "image");
-    for (const project of new Set(this.#systems.map((each) => each.project)))
-      await lull(project, "build", "--out", dir);
+    for (const { name, project } of this.#systems) await lull(project, "build", "--system", name, "--out", dir);
     return { dir, node: process.execPath };
   }
 
