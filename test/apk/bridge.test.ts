@@ -1,15 +1,21 @@
+import { exec } from "node:child_process";
 import { once } from "node:events";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { status } from "@grpc/grpc-js";
 import { pino } from "pino";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { buildBundles } from "../../cli/bundles.ts";
+import { freePort, supervise } from "../../cli/control-plane/index.ts";
 import { issueClient, writeCertificates } from "../../cli/systems/apk/certificates.ts";
+import localSetup from "../../cli/systems/apk/index.ts";
 import { connectTo } from "../../shared/client/transport.ts";
 import { Event } from "../../shared/index.ts";
 import { Application } from "../../shared/systems/apk/kinds.ts";
 import { Metrics } from "../../shared/telemetry/metrics.ts";
 import { refusal } from "../../testing/index.ts";
+import { lullSource } from "../support/project.ts";
 import { get, openStream } from "./enforcer.ts";
 import { application, mapping, shop, subscription } from "./objects.ts";
 import { bridge, prepareSite } from "./site.ts";
@@ -66,13 +72,15 @@ test("a client with no certificate, or an untrusted one, gets through on neither
 });
 
 test("a bad request is refused, and other streams carry on", async () => {
-  const { enforcer, heard } = await apk.settled();
+  const { served, enforcer, heard } = await apk.settled();
   expect(await refusalOf(apk.site.dialing, "")).toBe(status.INVALID_ARGUMENT);
   expect((await get(apk.site.dialing, "/constructor")).code).toBe(404);
   expect((await get(apk.site.dialing, "/applications", "POST")).code).toBe(405);
   await cluster.put([subscription("marker")]);
   await expect.poll(heard).toEqual(["SUBSCRIPTION_CREATED marker"]);
   expect(enforcer.endings).toEqual([]);
+  await enforcer.disconnect();
+  await expect.poll(() => served.logs.at(-1).msg).toBe("An enforcer left");
 });
 
 test("a bridge that has never read the ledger says so, and one that has keeps its view through an outage", async () => {
@@ -166,4 +174,39 @@ test("a bad setting stops the bridge, and is named", async () => {
   await expect(apk.startBridge({ APK_REST_PORT: apk.site.env.APK_GRPC_PORT })).rejects.toThrow(/EADDRINUSE/);
   await writeFile(join(apk.site.env.APK_TLS_DIR, "ca.crt"), "");
   await expect(apk.startBridge()).rejects.toThrow(/ca.crt holds no certificate/);
+});
+
+test("the bundle serves the stream with no file but its certificates, and ends it on SIGTERM", async () => {
+  await (await apk.settled()).served.stop();
+  const bundles = await buildBundles({ ...lullSource, functions: [] }, join(cluster.dir, "dist"), [bridge.name]);
+  const site = await prepareSite(join(cluster.dir, "bundled"));
+  const child = supervise({
+    name: bridge.name,
+    command: process.execPath,
+    args: [bundles.get(bridge.name)],
+    cwd: cluster.dir,
+    logFile: join(cluster.dir, "logs", "bridge.log"),
+    env: {
+      ...site.env,
+      PORT: `${await freePort()}`,
+      KUBECONFIG: await cluster.kubeconfigFor(bridge.system, bridge.name),
+    },
+  });
+  onTestFinished(() => child.stop());
+  const enforcer = await apk.connect(5, site.dialing);
+  expect(enforcer.events.at(-1).applicationMapping).toMatchObject({ uuid: "shop-orders", organization: "acme" });
+  enforcer.endings.length = 0;
+  await child.stop();
+  expect(await child.exited).toBe(0);
+  await expect.poll(() => enforcer.endings[0]).toBe(status.UNAVAILABLE);
+});
+
+test("the curl command that the local setup prints lists the subscriptions", async () => {
+  const [dir, env] = [join(cluster.dir, "a user's folder"), {}];
+  const { hints } = await localSetup.start({ dir, env });
+  await cluster.startLull({ env });
+  await cluster.put([subscription("marker")]);
+  const curl = async () => (await promisify(exec)(hints.join("\n"), { env: { PATH: process.env.PATH } })).stdout;
+  await expect.poll(curl).toContain('{"list":[{"uuid":"marker"');
+  expect(await readFile(join(dir, "apk", "rest-url"), "utf8")).toBe(`https://127.0.0.1:${env.APK_REST_PORT}\n`);
 });

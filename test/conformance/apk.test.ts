@@ -62,3 +62,14 @@ test("one object of each kind is published", async () => {
   await apply("subscriptions.yaml");
   await expectCounts(1, 1, 1, 1);
 });
+
+test("objects that were stored under upstream's CRDs are served once ours are applied over them", async () => {
+  const crds = referencePath("systems/apk/crds");
+  await cluster.kubectl("replace", "-f", crds);
+  await apply("story.yaml");
+  await cluster.kubectl("apply", "-k", new URL("../../deploy/crds/apk", import.meta.url).pathname);
+  await start();
+  await expectCounts(1, 1, 1, 2);
+  await cluster.client.delete(Application, named("shop"));
+  await expect.poll(() => apk.reason("ApplicationMapping", "shop-orders")).toBe("ApplicationNotFound");
+});
