@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { expect, test } from "vitest";
-import { createAuthority, generateKeys, issueCertificate, type LeafRequest } from "../../shared/pki/index.ts";
+import { createAuthority, generateKeys, isCurrent, issueCertificate, type LeafRequest } from "../../shared/pki/index.ts";
 
 const AUTHORITY = { subject: { commonName: "authority" }, lifetimeDays: 36_500 };
 const LEAF: LeafRequest = { subject: { commonName: "leaf" }, lifetimeDays: 2, usages: ["clientAuth"] };
@@ -41,4 +41,27 @@ test("a request that would give a useless certificate is refused with its cause"
   );
   await expect(issueCertificate(authority, { ...LEAF, altNames: ["a b"] })).rejects.toThrow("neither a DNS name");
   await expect(issueCertificate(authority, { ...LEAF, lifetimeDays: 0 })).rejects.toThrow("must be positive");
+});
+
+test("a leaf ends with its authority at the latest, and is then not renewed in vain", async () => {
+  const authority = await createAuthority({ ...AUTHORITY, lifetimeDays: 1 });
+  const issued = await issueCertificate(authority, LEAF);
+  expect(new X509Certificate(issued.certificate).validTo).toBe(new X509Certificate(authority.certificate).validTo);
+  expect(isCurrent(issued, authority, LEAF, 30)).toBe(true);
+});
+
+test("a leaf is current only while it is whole, signed, as asked for and not about to end", async () => {
+  const authority = await createAuthority(AUTHORITY);
+  const request = { ...LEAF, altNames: ["a.test", "fd00::1"] };
+  const leaf = await issueCertificate(authority, request);
+  expect(isCurrent(leaf, authority, { ...request, altNames: ["fd00::1", "a.test", "a.test"] }, 1)).toBe(true);
+  expect([
+    isCurrent(leaf, authority, request, 3),
+    isCurrent({ ...leaf, certificate: "spoilt" }, authority, request, 1),
+    isCurrent({ ...leaf, privateKey: authority.privateKey }, authority, request, 1),
+    isCurrent(leaf, await createAuthority(AUTHORITY), request, 1),
+    isCurrent(leaf, authority, { ...request, subject: { commonName: "leaf", organizations: ["more"] } }, 1),
+    isCurrent(leaf, authority, { ...request, altNames: ["a.test"] }, 1),
+    isCurrent(leaf, authority, { ...request, altNames: ["a.test", "fd00::2"] }, 1),
+  ]).not.toContain(true);
 });

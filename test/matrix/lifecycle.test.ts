@@ -9,7 +9,6 @@ import {
   StatefulSet,
 } from "../../shared/index.ts";
 import { EtcdCluster, Master, Matrix } from "../../shared/systems/matrix/kinds.ts";
-import { pairIn } from "../../shared/systems/matrix/secrets.ts";
 import { SLOW, SLOW_TEST, story, useHost } from "./support.ts";
 
 const host = useHost();
@@ -21,11 +20,7 @@ const tagsOf = ({ spec }) => spec.template.spec.containers.map(({ image }) => im
 const expectNote = () =>
   expect.poll(async () => (await (await t1.tenant()).get(ConfigMap, note))?.data, SLOW).toEqual({ text: "kept" });
 
-async function members() {
-  const files = await t1.files("story-ec-cert");
-  const etcd = host.dial("story-ec-client.t1.svc:2379", { ca: files["ca.crt"], ...pairIn(files, "etcd-client") });
-  return (await etcd.raw.send({ method: "POST", path: "/v3/cluster/member/list", body: {} })).members;
-}
+const members = async () => (await t1.etcd("story-ec", "cluster/member/list")).members;
 
 /** The member counts that the StatefulSet was given since `from`, with repeats left out. */
 function sizesSince(from) {

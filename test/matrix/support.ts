@@ -14,14 +14,14 @@ import { connectTo } from "../../shared/client/transport.ts";
 import { Client, findCondition, Secret } from "../../shared/index.ts";
 import { Matrix } from "../../shared/systems/matrix/kinds.ts";
 import { credentialsIn } from "../../shared/systems/matrix/kubeconfig.ts";
-import { filesOf } from "../../shared/systems/matrix/secrets.ts";
+import { filesOf, pairIn } from "../../shared/systems/matrix/secrets.ts";
 import { parseObjects, TestCluster } from "../../testing/index.ts";
 
 export { dns, etcdClusters, masters, matrices, networkPlugins };
 export const reconcilers = [matrices, etcdClusters, masters, dns, networkPlugins];
 
 /** For a wait that includes the start of real processes, on a busy machine. */
-export const SLOW = { timeout: 240_000, interval: 200 };
+export const SLOW = { timeout: Number(process.env.MX ?? 240_000), interval: 200 };
 export const SLOW_TEST = { timeout: 600_000 };
 
 export function story(change = (_spec) => {}) {
@@ -85,6 +85,13 @@ export function useHost({ lull = true, kubelet = true, controllers = true, calic
         edit: (spec, kind = Matrix, name = "story") => cluster.client.patch(kind, { namespace, name }, { spec }),
         delete: (kind, name) => cluster.client.delete(kind, { namespace, name }),
         tenant: async (master = "story-km") => host.dial(`${master}.${namespace}.svc:6443`, await admin(master)),
+        /** Calls an EtcdCluster's JSON gateway. */
+        async etcd(name, path, body = {}) {
+          const certificates = await files(`${name}-cert`);
+          const credentials = { ca: certificates["ca.crt"], ...pairIn(certificates, "etcd-client") };
+          const { raw } = host.dial(`${name}-client.${namespace}.svc:2379`, credentials);
+          return raw.send({ method: "POST", path: `/v3/${path}`, body });
+        },
         kubectl: (...args) =>
           cluster.kubectl("--kubeconfig", kubeconfigPath(cluster.dir, { namespace, name: "story-km" }), ...args),
         /** `Kind/name` of all that is in the namespace, but for Events. */
