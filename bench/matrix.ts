@@ -1,8 +1,5 @@
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { pino } from "pino";
-import { CALICO_STAND_IN } from "../cli/systems/matrix/calico-stand-in.ts";
-import { dialMapIn, startKubelet } from "../cli/systems/matrix/kubelet.ts";
+import localSetup from "../cli/systems/matrix/index.ts";
 import dns from "../functions/reconcile-dns/index.ts";
 import etcdClusters from "../functions/reconcile-etcd-cluster/index.ts";
 import masters from "../functions/reconcile-master/index.ts";
@@ -25,17 +22,28 @@ async function timeStartOf(stand: Stand, kind: Kind<Workload>): Promise<{ second
 
 async function measure({ report }: Bench, stand: Stand): Promise<void> {
   const { client, connection, dir, plane } = stand.cluster;
-  const calico = process.env.LULL_CALICO_MANIFEST ?? join(dir, "calico.yaml");
-  if (!process.env.LULL_CALICO_MANIFEST) await writeFile(calico, CALICO_STAND_IN);
-  const kubelet = await startKubelet({ client, connection, dir, binaries: plane.binaries, log: pino({ level: "warn" }) });
+  const env = { LULL_CALICO_MANIFEST: process.env.LULL_CALICO_MANIFEST };
+  const log = pino({ level: "warn" });
+  const standIns = await localSetup.start?.({
+    client,
+    connection,
+    dir,
+    env,
+    log,
+    binaries: plane.binaries,
+    standIns: true,
+  });
   try {
-    const lull = await stand.deploy({ LULL_MATRIX_DIAL_MAP: dialMapIn(dir), LULL_CALICO_MANIFEST: calico });
+    const lull = await stand.deploy(env);
     const [etcd, controlPlane] = [await timeStartOf(stand, StatefulSet), await timeStartOf(stand, Deployment)];
     const isReady = (await stand.observe(Matrix)).until(1, ({ status }) => status?.phase === "Ready");
     await lull.quiet();
     const before = await lull.usage();
 
-    const tenant = { metadata: { namespace: "default", name: "bench" }, spec: { master: { expose: { method: "ClusterIP" } } } };
+    const tenant = {
+      metadata: { namespace: "default", name: "bench" },
+      spec: { master: { expose: { method: "ClusterIP" } } },
+    };
     const total = await secondsFor(() => Promise.all([isReady, client.create(Matrix, tenant)]));
     const theirs = (await etcd.seconds) + (await controlPlane.seconds);
     report.record("From a Matrix to a ready tenant", total, "s");
@@ -47,7 +55,7 @@ async function measure({ report }: Bench, stand: Stand): Promise<void> {
     report.record("Writes to the host per tenant", after.writes - before.writes, "");
     report.record("Reads from the host per tenant", after.reads - before.reads, "");
   } finally {
-    await kubelet.stop();
+    await standIns?.stop?.();
   }
 }
 

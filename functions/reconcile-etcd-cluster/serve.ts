@@ -6,6 +6,7 @@ import {
   StatefulSet,
   type Stored,
 } from "../../shared/index.ts";
+import { prepareToIssue } from "../../shared/pki/index.ts";
 import { newAuthority, openAuthority, PIN } from "../../shared/systems/matrix/authority.ts";
 import type { EtcdCluster } from "../../shared/systems/matrix/kinds.ts";
 import { keepLeaves } from "../../shared/systems/matrix/leaves.ts";
@@ -14,12 +15,13 @@ import { type Progress, progress, READY, type Report, together } from "../../sha
 import { isUpToDate } from "../../shared/systems/matrix/pods.ts";
 import { immutable, type Reviewed, review } from "../../shared/systems/matrix/review.ts";
 import { bytesIn, MAX_ETCD_NAME, minorOf, requireServiceName } from "../../shared/systems/matrix/rules.ts";
-import { pairIn } from "../../shared/systems/matrix/secrets.ts";
+import { type Files, pairIn } from "../../shared/systems/matrix/secrets.ts";
 import { type EtcdSettings, etcdRules, etcdSettings } from "../../shared/systems/matrix/settings.ts";
 import { Membership, type Pending } from "./membership.ts";
 import { budgetFor, leavesFor, type Members, servicesFor, statefulSetFor, storageOf } from "./objects.ts";
 
 const DEFAULT_VERSION = "3.6.5-0";
+const KEYS_PER_CLUSTER = 4;
 
 export async function serve(cluster: Stored<EtcdCluster>, context: Context): Promise<Report<EtcdCluster>> {
   const { metadata, spec, status } = cluster;
@@ -32,7 +34,7 @@ export async function serve(cluster: Stored<EtcdCluster>, context: Context): Pro
   const { settings, fault } = withHistory(wanted, caSecret.pins[PIN.version], storage);
 
   await together(servicesFor(metadata).map((service) => apply(Service, service)));
-  const authority = await caSecret.keep({ [PIN.version]: settings.version }, () => newAuthority("ca", "etcd-ca"));
+  const authority = await caSecret.keep({ [PIN.version]: settings.version }, newEtcdAuthority);
   const ca = pairIn(authority.files, "ca");
   const leaves = leavesFor(metadata, ca, hostDomain(env));
   const files = await keepLeaves(context, suffixed(metadata, "cert"), leaves, { "ca.crt": ca.certificate });
@@ -47,6 +49,11 @@ export async function serve(cluster: Stored<EtcdCluster>, context: Context): Pro
   const reached = progressOf(cluster, members, pending);
   const version = reached === READY ? settings.version : status?.version;
   return { ...reached, fault, status: { accepted: settings, caFingerprint: authority.fingerprint, version } };
+}
+
+async function newEtcdAuthority(): Promise<Files> {
+  await prepareToIssue(KEYS_PER_CLUSTER);
+  return newAuthority("ca", "etcd-ca");
 }
 
 /** Refuses what the data on disk rules out. */

@@ -23,7 +23,7 @@ import { deploymentFor } from "./deployment.ts";
 import { expose } from "./exposure.ts";
 import { joinObjects, kubeadmConfig } from "./join.ts";
 import { kubeProxy } from "./kube-proxy.ts";
-import { keepCredentials, newAuthorities } from "./pki.ts";
+import { keepCredentials, newAuthorities, prepareKeys } from "./pki.ts";
 import { planFor, reviewMaster } from "./plan.ts";
 import { isRolledOut, progressOf } from "./rollout.ts";
 
@@ -108,10 +108,19 @@ async function reconcile(master: Stored<Master>, context: Context): Promise<Repo
 }
 
 /** The files of the EtcdCluster's certificate Secret, once it has served. One that is being deleted takes no new Master. */
-async function etcdCredentials(master: Master, name: string, { client }: Context): Promise<Files | undefined> {
-  const key = { namespace: master.metadata.namespace, name };
+async function etcdCredentials(
+  { metadata, status }: Master,
+  name: string,
+  { client }: Context,
+): Promise<Files | undefined> {
+  const key = { namespace: metadata.namespace, name };
   const cluster = await client.get(EtcdCluster, key);
-  if (!cluster?.status?.version || (isTerminating(cluster) && !master.status?.accepted)) return undefined;
+  if (!cluster || (isTerminating(cluster) && !status?.accepted)) return undefined;
+  if (!cluster.status?.version) {
+    // While etcd starts there is nothing else to do.
+    if (cluster.status?.caFingerprint) await prepareKeys();
+    return undefined;
+  }
   const secret = await client.get(Secret, suffixed(key, "cert"));
   return secret && controllerOf(secret.metadata)?.uid === cluster.metadata.uid ? filesOf(secret) : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Context, Key } from "../../shared/index.ts";
-import { generateKeys, type Subject } from "../../shared/pki/index.ts";
+import { generateKeys, prepareToIssue, type Subject } from "../../shared/pki/index.ts";
 import { newAuthority } from "../../shared/systems/matrix/authority.ts";
 import { clusterAt, credentialsIn, kubeconfigText, userWith } from "../../shared/systems/matrix/kubeconfig.ts";
 import { keepLeaves, type Leaf, LOCAL_NAMES, pemLeaf } from "../../shared/systems/matrix/leaves.ts";
@@ -16,7 +16,13 @@ export const FRONT_PROXY_CLIENT = "front-proxy-client";
 /** The files of a Master's Secrets, by the suffix of each name. */
 export type Credentials = Record<"ca" | "cert" | "kubeconfig", Files>;
 
+/** A new Master needs ten RSA keys, which take longer than all its other work. */
+export function prepareKeys(): Promise<void> {
+  return prepareToIssue(10);
+}
+
 export async function newAuthorities(): Promise<Files> {
+  await prepareKeys();
   const [ca, frontProxy, tokens] = await Promise.all([
     newAuthority("ca", "kubernetes"),
     newAuthority("front-proxy-ca", "front-proxy-ca"),

@@ -94,7 +94,8 @@ async function parse(text: string): Promise<Manifest[]> {
     if (object === null) return [];
     const kind = KINDS.find((candidate) => isKind(candidate, object));
     if (!kind || !object.metadata?.name) throw new Error(`document ${index + 1} is unnamed, or of an unexpected kind`);
-    return [{ kind, object }];
+    // Generators leave `creationTimestamp: null`, which no live object would ever match.
+    return [{ kind, object: { ...object, metadata: { ...object.metadata, creationTimestamp: undefined } } }];
   });
   if (!manifests.flatMap(containersOf).some(({ name }) => name === CALICO_NODE)) {
     throw new Error(`it has no ${CALICO_NODE} container`);

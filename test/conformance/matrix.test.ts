@@ -53,7 +53,9 @@ describe("upstream's full sample", SLOW_TEST, () => {
       ...["cni", "kube-controllers", "node"].map((name) => `quay.io/calico/${name}:v3.31.7`),
       "registry.k8s.io/coredns/coredns:v1.12.1",
       "registry.k8s.io/etcd:3.6.5-0",
-      ...["apiserver", "controller-manager", "proxy", "scheduler"].map((name) => `registry.k8s.io/kube-${name}:v1.34.3`),
+      ...["apiserver", "controller-manager", "proxy", "scheduler"].map(
+        (name) => `registry.k8s.io/kube-${name}:v1.34.3`,
+      ),
     ]);
   });
 

@@ -1,6 +1,13 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { expect, test } from "vitest";
-import { createAuthority, generateKeys, isCurrent, issueCertificate, type LeafRequest } from "../../shared/pki/index.ts";
+import {
+  createAuthority,
+  generateKeys,
+  isCurrent,
+  issueCertificate,
+  type LeafRequest,
+  prepareToIssue,
+} from "../../shared/pki/index.ts";
 
 const AUTHORITY = { subject: { commonName: "authority" }, lifetimeDays: 36_500 };
 const LEAF: LeafRequest = { subject: { commonName: "leaf" }, lifetimeDays: 2, usages: ["clientAuth"] };
@@ -64,4 +71,10 @@ test("a leaf is current only while it is whole, signed, as asked for and not abo
     isCurrent(leaf, authority, { ...request, altNames: ["a.test"] }, 1),
     isCurrent(leaf, authority, { ...request, altNames: ["a.test", "fd00::2"] }, 1),
   ]).not.toContain(true);
+});
+
+test("a key that was made ahead of time is handed out once", async () => {
+  await prepareToIssue(2);
+  const keys = await Promise.all([1, 2, 3].map(() => generateKeys("rsa-2048")));
+  expect(new Set(keys.map(({ privateKey }) => privateKey)).size).toBe(3);
 });

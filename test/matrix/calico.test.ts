@@ -8,7 +8,9 @@ import { loadManifest } from "../../functions/reconcile-network-plugin/manifest.
 import { networkSettings } from "../../shared/systems/matrix/settings.ts";
 
 const served = new Map();
-const server = createServer(({ url }, response) => response.writeHead(served.has(url) ? 200 : 404).end(served.get(url)));
+const server = createServer(({ url }, response) =>
+  response.writeHead(served.has(url) ? 200 : 404).end(served.get(url)),
+);
 beforeAll(() => once(server.listen(0, "127.0.0.1"), "listening"));
 afterAll(() => void server.close());
 
@@ -44,7 +46,10 @@ test.each([
   ["document 1 is unnamed, or of an unexpected kind", "<html></html>"],
   ["alias count", ["a0: &a0 x", ...aliases].join("\n")],
 ])("a manifest is refused with the cause: %s", async (cause, text, sha256 = undefined) => {
-  await expect(serve(text, sha256)).rejects.toMatchObject({ reason: "ManifestUnavailable", message: expect.stringContaining(cause) });
+  await expect(serve(text, sha256)).rejects.toMatchObject({
+    reason: "ManifestUnavailable",
+    message: expect.stringContaining(cause),
+  });
 });
 
 test("CRDs come first, a user's text stays text, and no tenant's settings reach the next", async () => {

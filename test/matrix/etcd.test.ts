@@ -14,7 +14,8 @@ const key = toBase64("note");
 const isReady = () => here.reaches("Ready/Ready", EtcdCluster, "db");
 const edit = (spec) => here.edit(spec, EtcdCluster, "db");
 const uids = async (kind) => (await cluster.client.list(kind, { namespace: "db" })).map(({ metadata }) => metadata.uid);
-const expectNote = () => expect.poll(async () => (await here.etcd("db", "kv/range", { key })).kvs?.[0].value, SLOW).toBe(key);
+const expectNote = () =>
+  expect.poll(async () => (await here.etcd("db", "kv/range", { key })).kvs?.[0].value, SLOW).toBe(key);
 
 beforeAll(async () => {
   await host.namespace("db");
@@ -54,7 +55,9 @@ describe("an EtcdCluster founded with three members", SLOW_TEST, () => {
   test("rolls to the next minor", async () => {
     await edit({ version: "3.6.5" });
     await isReady();
-    expect((await here.get(StatefulSet, "db")).spec.template.spec.containers[0].image).toBe("registry.k8s.io/etcd:3.6.5-0");
+    expect((await here.get(StatefulSet, "db")).spec.template.spec.containers[0].image).toBe(
+      "registry.k8s.io/etcd:3.6.5-0",
+    );
     expect((await here.get(EtcdCluster, "db")).status.version).toBe("3.6.5-0");
     await expectNote();
   });

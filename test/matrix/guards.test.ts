@@ -101,7 +101,10 @@ describe("an object that is someone else's", SLOW_TEST, () => {
 
     await cluster.client.patch(Master, key, { metadata: { annotations: { "lull.dev/paused": "true" } } });
     await here.delete(Service, "a-km");
-    await cluster.client.create(Service, { metadata: key, spec: { type: "ExternalName", externalName: "elsewhere.invalid" } });
+    await cluster.client.create(Service, {
+      metadata: key,
+      spec: { type: "ExternalName", externalName: "elsewhere.invalid" },
+    });
     await cluster.client.patch(Master, key, { metadata: { annotations: null } });
     await here.reaches("Failed/NameConflict", Master, "a-km");
     await here.reaches("Pending/WaitingForMaster", Dns, "a");
@@ -123,7 +126,11 @@ describe("a Master", SLOW_TEST, () => {
     await here.reaches("Pending/NoAddress", Master, "a-km");
     async function node(name, address, status) {
       await cluster.client.create(Node, { metadata: { name } });
-      await setStatus(Node, { name }, { addresses: [{ type: "InternalIP", address }], conditions: [{ type: "Ready", status }] });
+      await setStatus(
+        Node,
+        { name },
+        { addresses: [{ type: "InternalIP", address }], conditions: [{ type: "Ready", status }] },
+      );
     }
     await node("b", "203.0.113.2", "False");
     await node("c", "203.0.113.3", "True");

@@ -17,7 +17,9 @@ describe("defaults", () => {
   });
 
   test("each image has its own default, and docker.io stays with a repo of the user's", () => {
-    expect(masterSettings("a-km", { imageRegistry: "docker.io", imageRepo: { scheduler: "mine/scheduler" } })).toMatchObject({
+    expect(
+      masterSettings("a-km", { imageRegistry: "docker.io", imageRepo: { scheduler: "mine/scheduler" } }),
+    ).toMatchObject({
       schedulerImage: "docker.io/mine/scheduler",
       apiserverImage: "registry.k8s.io/kube-apiserver",
       etcdCluster: "a-ec",
@@ -43,8 +45,28 @@ describe("defaults", () => {
 });
 
 describe("a fault names its field", () => {
-  const addresses = ["127.0.0.1", "127.1", "localhost", "a.localhost", "0.0.0.0", "169.254.1.1", "224.0.0.1", "::1", "a b", "a:1", "0x7f000001"];
-  const networks = ["10.96.0.0/16", "10.0.0.0/8", "10.244.0.0/24", "10.244.0.1/16", "8.0.0.0/7", "fd00::/16", "10.244.0.0/16,10.245.0.0/16"];
+  const addresses = [
+    "127.0.0.1",
+    "127.1",
+    "localhost",
+    "a.localhost",
+    "0.0.0.0",
+    "169.254.1.1",
+    "224.0.0.1",
+    "::1",
+    "a b",
+    "a:1",
+    "0x7f000001",
+  ];
+  const networks = [
+    "10.96.0.0/16",
+    "10.0.0.0/8",
+    "10.244.0.0/24",
+    "10.244.0.1/16",
+    "8.0.0.0/7",
+    "fd00::/16",
+    "10.244.0.0/16,10.245.0.0/16",
+  ];
   test.each([
     ...addresses.map((address) => ["master.expose.node", [address]]),
     ...networks.map((network) => ["master.podCidr", network]),

@@ -1,9 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
-import { CALICO_STAND_IN } from "../../cli/systems/matrix/calico-stand-in.ts";
-import { dialMapIn, startKubelet } from "../../cli/systems/matrix/kubelet.ts";
+import localSetup from "../../cli/systems/matrix/index.ts";
+import { dialMapIn } from "../../cli/systems/matrix/kubelet.ts";
 import { kubeconfigPath } from "../../cli/systems/matrix/tenant-kubeconfigs.ts";
 import dns from "../../functions/reconcile-dns/index.ts";
 import etcdClusters from "../../functions/reconcile-etcd-cluster/index.ts";
@@ -34,32 +33,33 @@ export function object(kind, name, spec = {}) {
   return { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name }, spec };
 }
 
-/** A host with the stand-in kubelet. Unlike `useCluster` it is not emptied between tests, so they can share a tenant. */
-export function useHost({ lull = true, kubelet = true, controllers = true, calico = undefined } = {}) {
-  const cluster = new TestCluster({ reconcilers, controllers });
-  const connections = [];
-  let running: { stop(): Promise<void> } | undefined;
+/** Starts the stand-in kubelet, and points the functions' settings at it and at the stand-in for Calico's manifest. */
+export async function startStandIns({ client, connection, dir, plane }, env) {
+  const context = {
+    client,
+    connection,
+    dir,
+    env,
+    binaries: plane.binaries,
+    standIns: true,
+    log: pino({ level: "warn" }),
+  };
+  return (await localSetup.start(context)).stop;
+}
 
+/** Readers and writers for a host cluster and its tenants. */
+export function matrixOn(cluster) {
   const host = {
-    cluster,
-    lull: undefined,
-    env: {},
-    async startKubelet() {
-      const { client, connection, dir, plane } = cluster;
-      running = await startKubelet({ client, connection, dir, binaries: plane.binaries, log: pino({ level: "warn" }) });
-    },
-    async stopKubelet() {
-      await running?.stop();
-      running = undefined;
-    },
-    startLull: (options = {}) => cluster.startLull({ ...options, env: { ...host.env, ...options.env } }),
-
     /** A client for a Service address, through the dial map. */
     dial(address, { ca, certificate, privateKey, token }) {
       const target = JSON.parse(readFileSync(dialMapIn(cluster.dir), "utf8"))[address];
       if (!target) throw new Error(`${address} is not in the dial map`);
-      connections.push(connectTo({ server: `https://${target}`, ca, cert: certificate, key: privateKey, token }));
-      return new Client(connections.at(-1), "test");
+      const endpoint = { server: `https://${target}`, ca, cert: certificate, key: privateKey, token };
+      function send(request) {
+        const connection = connectTo(endpoint);
+        return connection.send(request).finally(() => connection.close());
+      }
+      return new Client({ send }, "test");
     },
 
     in(namespace) {
@@ -102,6 +102,28 @@ export function useHost({ lull = true, kubelet = true, controllers = true, calic
             .sort(),
       };
     },
+  };
+  return host;
+}
+
+/** A host with the stand-in kubelet. Unlike `useCluster` it is not emptied between tests, so they can share a tenant. */
+export function useHost({ lull = true, kubelet = true, controllers = true, calico = undefined } = {}) {
+  const cluster = new TestCluster({ reconcilers, controllers });
+  let stopKubelet = async () => {};
+
+  const host = {
+    cluster,
+    lull: undefined,
+    ...matrixOn(cluster),
+    env: { LULL_CALICO_MANIFEST: calico },
+    async startKubelet() {
+      stopKubelet = await startStandIns(cluster, host.env);
+    },
+    async stopKubelet() {
+      await stopKubelet();
+      stopKubelet = async () => {};
+    },
+    startLull: (options = {}) => cluster.startLull({ ...options, env: { ...host.env, ...options.env } }),
 
     /** A fresh namespace that admits only `restricted` pods. */
     async namespace(name) {
@@ -113,16 +135,12 @@ export function useHost({ lull = true, kubelet = true, controllers = true, calic
 
   beforeAll(async () => {
     await cluster.start();
-    const manifest = calico ?? join(cluster.dir, "calico.yaml");
-    if (!calico) writeFileSync(manifest, CALICO_STAND_IN);
-    host.env = { LULL_MATRIX_DIAL_MAP: dialMapIn(cluster.dir), LULL_CALICO_MANIFEST: manifest };
     await host.startKubelet();
     if (!kubelet) await host.stopKubelet();
     if (lull) host.lull = await host.startLull();
   }, 600_000);
   afterEach(() => expect(cluster.proxy.forbidden.splice(0)).toEqual([]));
   afterAll(async () => {
-    for (const connection of connections) connection.close();
     await host.stopKubelet();
     await cluster.stop();
   });
