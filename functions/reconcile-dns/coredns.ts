@@ -1,6 +1,6 @@
 import { ClusterRole, ConfigMap, Deployment, EndpointSlice, Service, ServiceAccount } from "../../shared/index.ts";
 import { TENANT } from "../../shared/systems/matrix/names.ts";
-import { type PodSpec, spreadOverNodes } from "../../shared/systems/matrix/pods.ts";
+import { confined, type PodSpec, spreadOverNodes } from "../../shared/systems/matrix/pods.ts";
 import type { DnsSettings } from "../../shared/systems/matrix/settings.ts";
 import { clusterBinding, inKubeSystem, type Manifest, manifest } from "../../shared/systems/matrix/tenant.ts";
 
@@ -50,11 +50,7 @@ function podFor({ image, version }: DnsSettings): PodSpec {
         resources: { requests: { cpu: "100m", memory: "70Mi" }, limits: { memory: "170Mi" } },
         livenessProbe: { httpGet: { path: "/health", port: 8080 }, initialDelaySeconds: 60, timeoutSeconds: 5 },
         readinessProbe: { httpGet: { path: "/ready", port: 8181 } },
-        securityContext: {
-          allowPrivilegeEscalation: false,
-          readOnlyRootFilesystem: true,
-          capabilities: { add: ["NET_BIND_SERVICE"], drop: ["ALL"] },
-        },
+        securityContext: confined(["NET_BIND_SERVICE"]),
         volumeMounts: [{ name: "config", mountPath: "/etc/coredns", readOnly: true }],
       },
     ],

@@ -14,13 +14,16 @@ import {
 import { ETCD_CLUSTER_LABEL } from "../../shared/systems/matrix/authority.ts";
 import { type EtcdCluster, Master, Matrix } from "../../shared/systems/matrix/kinds.ts";
 import { suffixed } from "../../shared/systems/matrix/names.ts";
-import { progress, READY, type Report } from "../../shared/systems/matrix/phases.ts";
+import { progress, type Report } from "../../shared/systems/matrix/phases.ts";
 import { type Child, removeInOrder } from "../../shared/systems/matrix/removal.ts";
 import { etcdClusterOf } from "../../shared/systems/matrix/settings.ts";
 import { claimOf, ORDINALS } from "./objects.ts";
 import { serve } from "./serve.ts";
 
-export async function finalize(cluster: Stored<EtcdCluster>, context: Context): Promise<Report<EtcdCluster>> {
+export async function finalize(
+  cluster: Stored<EtcdCluster>,
+  context: Context,
+): Promise<Report<EtcdCluster> | undefined> {
   const { metadata } = cluster;
   const user = await firstUser(cluster, context);
   if (user) {
@@ -36,7 +39,7 @@ export async function finalize(cluster: Stored<EtcdCluster>, context: Context): 
     [Secret, suffixed(metadata, "cert")],
   ];
   const data = (await losesData(cluster, context)) ? await dataOf(cluster, context) : [];
-  return (await removeInOrder(context, running, data)) ?? READY;
+  return removeInOrder(context, running, data);
 }
 
 async function firstUser({ metadata }: EtcdCluster, { client }: Context): Promise<string | undefined> {

@@ -10,8 +10,8 @@ import {
   StatefulSet,
 } from "../../shared/index.ts";
 import { EtcdCluster, Master, Matrix } from "../../shared/systems/matrix/kinds.ts";
-import { FINALIZER } from "../../shared/systems/matrix/names.ts";
 import { phased } from "../../shared/systems/matrix/phases.ts";
+import { finalizerFor } from "../../shared/systems/matrix/removal.ts";
 import { matrix } from "../../shared/systems/matrix/system.ts";
 import { finalize } from "./finalize.ts";
 import { serve } from "./serve.ts";
@@ -39,5 +39,5 @@ export default defineReconciler({
     { kind: Matrix, verbs: ["get"] },
   ],
   reconcile: phased(serve),
-  finalizer: { name: FINALIZER, finalize: phased(finalize) },
+  finalizer: finalizerFor(finalize),
 });

@@ -18,7 +18,7 @@ import {
   serviceNames,
   suffixed,
 } from "../../shared/systems/matrix/names.ts";
-import { type Container, flagsOf, hostPod } from "../../shared/systems/matrix/pods.ts";
+import { type Container, confined, flagsOf, hostPod } from "../../shared/systems/matrix/pods.ts";
 import type { EtcdSettings } from "../../shared/systems/matrix/settings.ts";
 
 export type Members = ObjectOf<typeof StatefulSet>;
@@ -121,6 +121,7 @@ function containerFor(cluster: Metadata, { image, version }: EtcdSettings): Cont
       { name: "server", containerPort: PEER_PORT },
       { name: "metrics", containerPort: METRICS_PORT },
     ],
+    securityContext: confined(),
     resources: { requests: { cpu: "100m", memory: "100Mi" } },
     readinessProbe: { httpGet: { port: METRICS_PORT, path: "/health" }, periodSeconds: 5, timeoutSeconds: 15 },
     // A member serves nothing until it has replayed its log and found a quorum.

@@ -1,7 +1,14 @@
 import { basename } from "node:path/posix";
 import { digest, type Key } from "../../shared/index.ts";
 import { PART_OF_MATRIX } from "../../shared/systems/matrix/names.ts";
-import { type Container, flagsOf, hostPod, type PodSpec, type Probe } from "../../shared/systems/matrix/pods.ts";
+import {
+  type Container,
+  confined,
+  flagsOf,
+  hostPod,
+  type PodSpec,
+  type Probe,
+} from "../../shared/systems/matrix/pods.ts";
 import type { Files } from "../../shared/systems/matrix/secrets.ts";
 import type { Exposure } from "./exposure.ts";
 import type { Credentials } from "./pki.ts";
@@ -38,7 +45,8 @@ function volumeFor({ name }: Program, mounted: Mounted[]): NonNullable<PodSpec["
   return { name, projected: { sources } };
 }
 
-function containerFor({ name, image, port, cpu, probes, flags, files, needsTmp }: Program, version: string): Container {
+function containerFor(program: Program, version: string): Container {
+  const { name, image, port, cpu, probes, flags, files, needsTmp, capabilities } = program;
   const probe = (path: string, periodSeconds: number, failureThreshold: number): Probe => ({
     httpGet: { scheme: "HTTPS", port, path },
     timeoutSeconds: 15,
@@ -51,6 +59,7 @@ function containerFor({ name, image, port, cpu, probes, flags, files, needsTmp }
     image: `${image}:${version}`,
     command: [name, ...flagsOf({ "bind-address": "0.0.0.0", "secure-port": port, ...flags, ...paths })],
     ports: [{ containerPort: port }],
+    securityContext: confined(capabilities),
     resources: { requests: { cpu } },
     startupProbe: probe(probes.live, 2, 120),
     livenessProbe: probe(probes.live, 10, 8),

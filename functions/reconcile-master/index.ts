@@ -12,9 +12,9 @@ import {
 } from "../../shared/index.ts";
 import { openAuthority, PIN } from "../../shared/systems/matrix/authority.ts";
 import { EtcdCluster, Master } from "../../shared/systems/matrix/kinds.ts";
-import { FINALIZER, suffixed } from "../../shared/systems/matrix/names.ts";
-import { phased, progress, READY, type Report } from "../../shared/systems/matrix/phases.ts";
-import { removeInOrder } from "../../shared/systems/matrix/removal.ts";
+import { suffixed } from "../../shared/systems/matrix/names.ts";
+import { phased, progress, type Report } from "../../shared/systems/matrix/phases.ts";
+import { type Child, finalizerFor, removeInOrder } from "../../shared/systems/matrix/removal.ts";
 import { type Files, filesOf } from "../../shared/systems/matrix/secrets.ts";
 import { etcdClusterOf } from "../../shared/systems/matrix/settings.ts";
 import { matrix } from "../../shared/systems/matrix/system.ts";
@@ -44,19 +44,10 @@ export default defineReconciler({
   uses: [{ kind: Node, verbs: ["list"] }],
   reconcile: phased(reconcile),
 
-  finalizer: {
-    name: FINALIZER,
-    finalize: phased<Master>(async ({ metadata }, context) => {
-      const awaited = await removeInOrder(context, [
-        [Deployment, metadata],
-        [Service, metadata],
-        [Secret, suffixed(metadata, "cert")],
-        [Secret, suffixed(metadata, "kubeconfig")],
-        [Secret, suffixed(metadata, "admin")],
-      ]);
-      return awaited ?? READY;
-    }),
-  },
+  finalizer: finalizerFor<Master>(({ metadata }, context) => {
+    const secrets = ["cert", "kubeconfig", "admin"].map((suffix): Child => [Secret, suffixed(metadata, suffix)]);
+    return removeInOrder(context, [[Deployment, metadata], [Service, metadata], ...secrets]);
+  }),
 });
 
 async function reconcile(master: Stored<Master>, context: Context): Promise<Report<Master>> {

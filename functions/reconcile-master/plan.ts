@@ -26,7 +26,12 @@ export function reviewMaster(master: Master): Reviewed<MasterSettings> {
   requireServiceName(metadata.name, MAX_MASTER_NAME);
   const wanted = masterSettings(metadata.name, spec);
   const etcdCluster = etcdClusterOf(master);
-  const { settings, fault } = review({ ...wanted, etcdCluster }, masterRules(metadata.name, wanted), status?.accepted);
+  // An earlier node port cannot stand in under another method.
+  const accepted = status?.accepted && {
+    ...status.accepted,
+    ...(wanted.method !== "NodePort" && { nodePort: undefined }),
+  };
+  const { settings, fault } = review({ ...wanted, etcdCluster }, masterRules(metadata.name, wanted), accepted);
   const moved = wanted.etcdCluster === etcdCluster ? undefined : immutable("spec.etcdCluster", etcdCluster);
   return { settings, fault: fault ?? moved };
 }

@@ -14,6 +14,7 @@ export interface Program {
   /** The flags that name a file, with its path under the mount. A container is given no other file. */
   files: Record<string, string>;
   needsTmp?: boolean;
+  capabilities?: string[];
 }
 
 function kubeconfigFlags(file: string): Record<string, string> {
@@ -26,6 +27,8 @@ function apiServer({ name, namespace }: Key, settings: Settings, { ips }: Exposu
     image: settings.apiserverImage,
     port: API_PORT,
     cpu: "250m",
+    // The image's binary carries it as a file capability, and cannot be executed without it.
+    capabilities: ["NET_BIND_SERVICE"],
     probes: { live: "/livez", ready: "/readyz" },
     flags: {
       "advertise-address": ips[0] ?? "",

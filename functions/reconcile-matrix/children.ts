@@ -33,7 +33,11 @@ export function childrenOf({ metadata: { name }, spec = {} }: Matrix, liveMaster
   const [masterName, etcdName] = [`${name}-km`, `${name}-ec`];
   const network = networkSettings(networkPlugin);
   const etcdCluster = spec.master?.etcdCluster || etcdName;
-  const master = { ...spec.master, etcdCluster, podCidr: spec.master?.podCidr || network.podCidr };
+  const master = {
+    ...spec.master,
+    etcdCluster,
+    podCidr: spec.master?.podCidr || networkPlugin.calico?.ipv4poolCidr || undefined,
+  };
   const hasOwnEtcd = etcdCluster === etcdName;
 
   requireServiceName(name, (hasOwnEtcd ? MAX_ETCD_NAME : MAX_MASTER_NAME) - "-km".length);

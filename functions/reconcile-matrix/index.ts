@@ -1,8 +1,8 @@
 import { defineReconciler } from "../../shared/index.ts";
 import { Dns, EtcdCluster, Master, Matrix, NetworkPlugin } from "../../shared/systems/matrix/kinds.ts";
-import { FINALIZER, suffixed } from "../../shared/systems/matrix/names.ts";
-import { phased, READY, together } from "../../shared/systems/matrix/phases.ts";
-import { removeInOrder } from "../../shared/systems/matrix/removal.ts";
+import { suffixed } from "../../shared/systems/matrix/names.ts";
+import { phased, together } from "../../shared/systems/matrix/phases.ts";
+import { finalizerFor, removeInOrder } from "../../shared/systems/matrix/removal.ts";
 import { matrix } from "../../shared/systems/matrix/system.ts";
 import { childrenOf } from "./children.ts";
 import { summarize } from "./summary.ts";
@@ -22,20 +22,15 @@ export default defineReconciler({
     return summarize(await together(applied));
   }),
 
-  finalizer: {
-    name: FINALIZER,
-    finalize: phased<Matrix>(async ({ metadata }, context) => {
-      if (metadata.finalizers?.includes("orphan")) return READY;
-      const awaited = await removeInOrder(
-        context,
-        [
-          [Dns, metadata],
-          [NetworkPlugin, metadata],
-          [Master, suffixed(metadata, "km")],
-        ],
-        [[EtcdCluster, suffixed(metadata, "ec")]],
-      );
-      return awaited ?? READY;
-    }),
-  },
+  finalizer: finalizerFor<Matrix>(({ metadata }, context) =>
+    removeInOrder(
+      context,
+      [
+        [Dns, metadata],
+        [NetworkPlugin, metadata],
+        [Master, suffixed(metadata, "km")],
+      ],
+      [[EtcdCluster, suffixed(metadata, "ec")]],
+    ),
+  ),
 });

@@ -16,13 +16,13 @@ export function spreadOverNodes(matchLabels: Labels): PodSpec["affinity"] {
   return { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } };
 }
 
+/** A container with no privileges but these capabilities. */
+export function confined(add?: string[]): Container["securityContext"] {
+  return { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { add, drop: ["ALL"] } };
+}
+
 /** A pod for the host: fit for the `restricted` profile, and with no access to the host's API. */
 export function hostPod(selector: Labels, containers: Container[], volumes: PodSpec["volumes"]): PodSpec {
-  const securityContext = {
-    allowPrivilegeEscalation: false,
-    readOnlyRootFilesystem: true,
-    capabilities: { drop: ["ALL"] },
-  };
   return {
     automountServiceAccountToken: false,
     enableServiceLinks: false,
@@ -34,7 +34,7 @@ export function hostPod(selector: Labels, containers: Container[], volumes: PodS
       seccompProfile: { type: "RuntimeDefault" },
     },
     affinity: spreadOverNodes(selector),
-    containers: containers.map((container) => ({ securityContext, ...container })),
+    containers,
     volumes,
   };
 }
