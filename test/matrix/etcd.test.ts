@@ -25,6 +25,10 @@ beforeAll(async () => {
 }, SLOW_TEST.timeout);
 
 describe("an EtcdCluster founded with three members", SLOW_TEST, () => {
+  test("shows three ready pods", async () => {
+    expect((await cluster.kubectl("get", "pods", "-n", "db")).match(/1\/1 +Running/g)).toHaveLength(3);
+  });
+
   test("reissues a spoilt leaf without restarting a member", async () => {
     const pods = await uids(Pod);
     const before = await here.files("db-cert");

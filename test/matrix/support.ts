@@ -20,7 +20,7 @@ export { dns, etcdClusters, masters, matrices, networkPlugins };
 export const reconcilers = [matrices, etcdClusters, masters, dns, networkPlugins];
 
 /** For a wait that includes the start of real processes, on a busy machine. */
-export const SLOW = { timeout: Number(process.env.MX ?? 240_000), interval: 200 };
+export const SLOW = { timeout: 240_000, interval: 200 };
 export const SLOW_TEST = { timeout: 600_000 };
 
 export function story(change = (_spec) => {}) {

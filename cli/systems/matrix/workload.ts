@@ -147,7 +147,16 @@ export class Workload {
     const { client } = this.#machine;
     for (const replica of this.#replicas.filter(({ pod, published }) => pod.isReady !== published)) {
       const { isReady } = replica.pod;
-      const status = { phase: "Running", conditions: [{ type: "Ready", status: isReady ? "True" : "False" }] };
+      const containerStatuses = live.spec?.template.spec?.containers.map(({ name, image = "" }) => ({
+        name,
+        image,
+        imageID: "",
+        restartCount: 0,
+        ready: isReady,
+        state: { running: {} },
+      }));
+      const conditions = [{ type: "Ready", status: isReady ? "True" : "False" }];
+      const status = { phase: "Running", conditions, containerStatuses };
       await client.patch(Pod, replica.pod, { status }, { subresource: "status" }).catch((error) => {
         if (!isNotFound(error)) throw error;
       });
