@@ -23,7 +23,16 @@ const DEFAULT_URL = "http://127.0.0.1:8080/";
 /** A reference, as an ApiServerSource sends. The function reads the object's labels and owners itself. */
 function eventAbout({ apiVersion, kind }: Kind, key: Key, change: Change): CloudEvent {
   const type = `${EventType.objectPrefix}ref.${change}`;
-  return newEvent({ type, source: "/lull/emit", time: undefined, data: { apiVersion, kind, ...key } });
+  // A Trigger filters on attributes alone.
+  return newEvent({
+    type,
+    source: "/lull/emit",
+    time: undefined,
+    apiversion: apiVersion,
+    kind,
+    ...key,
+    data: { apiVersion, kind, ...key },
+  });
 }
 
 function curlCommand(url: string, event: CloudEvent): string {
