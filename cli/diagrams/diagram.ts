@@ -45,16 +45,23 @@ function describe(routes: Route[], role: Route["role"]): string {
   return [...new Set(texts)].join(", ");
 }
 
+/** Padded, so that a formatter leaves it alone. */
+function table(header: string[], rows: string[][]): string {
+  const widths = header.map((title, at) => Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)));
+  const lines = [header, widths.map((width) => "-".repeat(width)), ...rows];
+  return lines.map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(" | ")} |`).join("\n");
+}
+
 /** A Markdown page with a Mermaid flowchart, and the same as a table. */
 export function diagramOf(system: System, reconcilers: Reconciler[]): string {
   const kinds = distinctKinds(
     reconcilers.flatMap((each) => [...each.routes.map(({ kind }) => kind), ...writtenKinds(each)]),
   );
   const lines = new Set([...kinds.map((kind) => `${nodeOf(kind)}["${kind.kind}"]`), ...reconcilers.flatMap(edgesOf)]);
-  const rows = reconcilers.map(({ name, routes }) => {
-    const cells = [`\`${name}\``, describe(routes, "primary"), describe(routes, "owned"), describe(routes, "watched")];
-    return `| ${cells.join(" | ")} |`;
-  });
+  const rows = reconcilers.map(({ name, routes }) => [
+    `\`${name}\``,
+    ...(["primary", "owned", "watched"] as const).map((role) => describe(routes, role)),
+  ]);
   return `${DIAGRAM_HEADER}
 # What wakes what in ${system.name}
 
@@ -65,9 +72,7 @@ flowchart LR
   ${[...lines].join("\n  ")}
 \`\`\`
 
-| Function | Reconciles | Owns | Watches |
-| --- | --- | --- | --- |
-${rows.join("\n")}
+${table(["Function", "Reconciles", "Owns", "Watches"], rows)}
 
 Unless brackets say otherwise, a reconciled object wakes its function when its spec or metadata changes, and any other object with every change. Sweeps and a function's own requeues wake it too.
 `;

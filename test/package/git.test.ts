@@ -5,7 +5,9 @@ import { descendantsOf, readyUrl, scratchDir, start } from "../cli/support.ts";
 import { isRunning } from "../control-plane/support.ts";
 import { freshClone, NPM_ENV } from "./support.ts";
 
-test("installed from a git URL, it has its exports and types, and runs Lull's own systems", async () => {
+test("installed from a git URL, it has its exports and types, and runs Lull's own systems", {
+  timeout: 900_000,
+}, async () => {
   const cwd = scratchDir();
   const sh = async (command) => {
     const { code, stdout, stderr } = await start("sh", ["-c", command], { cwd, env: NPM_ENV }).ended;

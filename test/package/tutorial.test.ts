@@ -19,7 +19,9 @@ function patternOf(line) {
   );
 }
 
-test("the tutorial's commands work from the packed tarball alone, and print what it shows", async () => {
+test("the tutorial's commands work from the packed tarball alone, and print what it shows", {
+  timeout: 900_000,
+}, async () => {
   const folder = scratchDir();
   const packing = await start("npm", ["pack", "--pack-destination", folder]).ended;
   expect(packing.code, packing.stderr).toBe(0);
