@@ -42,7 +42,8 @@ export default defineReconciler({
     const named = new Set(spec.targets?.map(({ name }) => name));
     const targets = [...named].filter((name) => cluster.spec?.targets?.includes(name)).sort();
     const { results, error } = await forEachSettled(targets, (target) =>
-      context.apply(AppTarget, appTargetFor({ app, target }, spec, build)),
+      // Even a moment of an older spec would end the rollout of the newer one.
+      context.apply(AppTarget, appTargetFor({ app, target }, spec, build), { irreversible: true }),
     );
     await removeOtherTargets(app, targets, context);
 

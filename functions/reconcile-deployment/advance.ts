@@ -57,6 +57,9 @@ export async function advance(
   if (decision.isStep) {
     // The claim on this step: of racing replicas one wins. Milliseconds count, or steps could come a second early.
     await record(target, { deployUpdatedAt: new Date(situation.now).toISOString(), numDesired: size }, context);
+  } else if (!sameJson(decision.releases, situation.releases)) {
+    // The releases were read after the AppTarget, so their versions do not vouch for it.
+    await context.recheck();
   }
 
   const decided = asDecided(releases, decision);

@@ -76,6 +76,7 @@ export async function withCurrentRelease(
 
   const annotations = { [REVISION]: String(1 + Math.max(0, ...releases.map(revisionOf))) };
   if (match) {
+    await context.recheck();
     const revived = (await context.patch(AppRelease, match, { metadata: { annotations } })) as Release;
     return [revived, ...releases.filter((release) => release !== match)];
   }

@@ -14,6 +14,8 @@ import { replacedWhole } from "./whole.ts";
 export interface ApplyOptions extends OwnershipOptions {
   /** If an earlier operator made this child, its fields become ours, so those that we do not send are removed. */
   inherit?: boolean;
+  /** An update sets off what a later one cannot undo, so all that the pass has read is checked again before it. */
+  irreversible?: boolean;
 }
 
 /** A finalizer that a pass has put on an object. */
@@ -108,13 +110,18 @@ export class Writer implements Writes {
     const { fieldManager } = this.#client;
     const wasOurs = claim.admit(kind, found, fieldManager);
     if (!wasOurs) await this.#record(kind, desired, claim);
-    if (isWhole) return this.replace(kind, found, replacedWhole(found, desired, fieldManager, wasOurs));
+    if (isWhole) {
+      const next = replacedWhole(found, desired, fieldManager, wasOurs);
+      if (options.irreversible && !sameJson(found, next)) await this.#journal.recheck();
+      return this.replace(kind, found, next);
+    }
 
     const managedFields = options.inherit ? inheritedFields(found.metadata, fieldManager) : undefined;
     await this.patch(kind as Kind, found, { metadata: { managedFields } });
     const live = await this.#settle(kind, found, claim);
     const prepared = withDigest(desired, isSecret(kind));
     if (isApplied(prepared, live, fieldManager, isSecret(kind))) return live;
+    if (options.irreversible) await this.#journal.recheck();
     // Without the uid, an apply would bring back an object that has just been deleted.
     const { uid, resourceVersion } = live.metadata;
     return this.#guarded(kind, live.metadata, () =>
