@@ -55,7 +55,11 @@ function writeWhole(file, content) {
  * @returns {void}
  */
 function store(outdir, outputs) {
-  mkdirSync(outdir, { recursive: true });
+  try {
+    mkdirSync(outdir, { recursive: true });
+  } catch {
+    throw new Error(`Cannot create ${outdir}: set LULL_CACHE_DIR to a folder that you may write to`);
+  }
   const now = new Date();
   for (const { path, contents } of outputs) {
     if (existsSync(path)) utimesSync(path, now, now);

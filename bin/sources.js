@@ -12,11 +12,13 @@ function changedAt(file) {
 
 /**
  * @param {string[]} files
- * @param {number} [readAt] When they were read. One that was saved since is stamped so as to count as changed.
+ * @param {number} readAt When they were read. One that was saved since is stamped so as to count as changed.
  * @returns {Stamps}
  */
-export function stampsOf(files, readAt = Number.POSITIVE_INFINITY) {
-  return Object.fromEntries(files.map((file) => [file, Math.min(changedAt(file), readAt)]));
+export function stampsOf(files, readAt) {
+  // A time in the future is another machine's clock, and would otherwise count as changed for good.
+  const stamp = (/** @type {number} */ time) => (time > readAt && time <= Date.now() ? readAt : time);
+  return Object.fromEntries(files.map((file) => [file, stamp(changedAt(file))]));
 }
 
 /**

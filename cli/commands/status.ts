@@ -11,10 +11,12 @@ import { addWakeUps } from "../status/wake-ups.ts";
 
 /** A system that is not installed has no objects, and a user may be allowed to see only some kinds. */
 async function everyPrimary(cluster: Inspected, reconcilers: Reconciler[], forbidden: string[]): Promise<Found[]> {
-  const found = distinctKinds(reconcilers.map(({ primary }) => primary)).map((kind) =>
+  const kinds = distinctKinds(reconcilers.map(({ primary }) => primary));
+  let missing = 0;
+  const found = kinds.map((kind) =>
     findObjects(cluster, [{ kind }]).catch((error) => {
       if (hasCode(error, 403)) forbidden.push(kind.kind);
-      else if (!isKindMissing(error)) throw error;
+      else if (!isKindMissing(error) || ++missing === kinds.length) throw error;
       return [];
     }),
   );

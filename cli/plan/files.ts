@@ -31,7 +31,7 @@ export function parseManifests(bytes: Uint8Array): KubeObject[] {
   } catch {
     throw new Error("it is not UTF-8: save it in that encoding");
   }
-  return parseAllDocuments(text, { version: "1.1", customTags: asKubectl }).flatMap((document, at) => {
+  return parseAllDocuments(text.replace(/\r\n?/g, "\n"), { version: "1.1", customTags: asKubectl }).flatMap((document, at) => {
     // The message goes on to quote the lines around the fault, which may be a Secret's.
     const [fault] = document.errors[0]?.message.split(":\n") ?? [];
     if (fault) throw new Error(fault);

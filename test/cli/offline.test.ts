@@ -85,6 +85,7 @@ describe("manifests for plan", () => {
   test.each([
     ["a clean file", clean],
     ["CRLF and a BOM", `\ufeff${clean.replaceAll("\n", "\r\n")}`],
+    ["CR alone, after a comment", `# note\n${clean}`.replaceAll("\n", "\r")],
     ["empty documents", `---\n# nothing\n---\n${clean}---\n`],
     ["a List in JSON", JSON.stringify({ apiVersion: "v1", kind: "List", items: [object] }, null, "\t")],
   ])("%s gives the same object, with dates and times as text", (_name, text) => {
