@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -7,9 +8,12 @@ import { build } from "esbuild";
  * @returns {Promise<void>}
  */
 export async function buildLibrary(packageRoot) {
+  // An export's types fall back on its source.
+  /** @type {{ exports: Record<string, { types?: string[] }> }} */
+  const { exports } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
   await build({
     absWorkingDir: packageRoot,
-    entryPoints: ["shared/index.ts", "shared/pki/index.ts", "testing/index.ts", "cli/index.ts"],
+    entryPoints: Object.values(exports).flatMap(({ types }) => types?.at(-1) ?? []),
     outdir: join(packageRoot, "lib"),
     outbase: packageRoot,
     chunkNames: "chunks/[hash]",

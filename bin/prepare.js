@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { installDependencies, packageRoot } from "./install.js";
 
 // npm runs this before it packs the package, and when it installs it from a git URL.
+// It also does for `npx lull` in a checkout, which needs none of it.
+if (process.env.npm_command === "exec") process.exit();
 if (process.env.npm_command === "pack" || process.env.npm_command === "publish") installDependencies();
 rmSync(join(packageRoot, "lib"), { recursive: true, force: true });
 await (await import("./build-library.js")).buildLibrary(packageRoot);

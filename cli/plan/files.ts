@@ -31,12 +31,14 @@ export function parseManifests(bytes: Uint8Array): KubeObject[] {
   } catch {
     throw new Error("it is not UTF-8: save it in that encoding");
   }
-  return parseAllDocuments(text.replace(/\r\n?/g, "\n"), { version: "1.1", customTags: asKubectl }).flatMap((document, at) => {
-    // The message goes on to quote the lines around the fault, which may be a Secret's.
-    const [fault] = document.errors[0]?.message.split(":\n") ?? [];
-    if (fault) throw new Error(fault);
-    return objectsIn(document.toJS(), `document ${at + 1}`);
-  });
+  return parseAllDocuments(text.replace(/\r\n?/g, "\n"), { version: "1.1", customTags: asKubectl }).flatMap(
+    (document, at) => {
+      // The message goes on to quote the lines around the fault, which may be a Secret's.
+      const [fault] = document.errors[0]?.message.split(":\n") ?? [];
+      if (fault) throw new Error(fault);
+      return objectsIn(document.toJS(), `document ${at + 1}`);
+    },
+  );
 }
 
 /** The objects of a file, of the manifests directly in a folder, or of standard input for `-`. */

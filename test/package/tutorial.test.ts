@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readyUrl, scratchDir, start } from "../cli/support.ts";
@@ -46,6 +46,18 @@ test("the tutorial's commands work from the packed tarball alone, and print what
     }
   }
 
+  // With skipLibCheck, types that failed to resolve would pass as `any`.
+  const misuse = `import * as faults from "lull-operators/testing/faults";
+    import * as pki from "lull-operators/pki";
+    import { Website } from "../shared/kinds.ts";
+    import type { ObjectOf } from "lull-operators";
+    import { expect, test } from "vitest";
+    // @ts-expect-error
+    export const spec: ObjectOf<typeof Website>["spec"] = { image: 1 };
+    test("loads", () => expect([faults, pki].every((each) => Object.keys(each).length > 0)).toBe(true));`;
+  writeFileSync(join(cwd, "test", "exports.test.ts"), misuse);
+  const loading = await start("npm", ["test", "exports"], { cwd }).ended;
+  expect(loading.code, loading.stdout + loading.stderr).toBe(0);
   const typecheck = await start("npm", ["run", "typecheck"], { cwd }).ended;
   expect(typecheck.code, typecheck.stdout).toBe(0);
   const env = { PORT: "0", KUBECONFIG: join(cwd, ".lull", "kubeconfig") };
