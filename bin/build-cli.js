@@ -97,7 +97,6 @@ async function bundle({ root, packageRoot }, modules, outdir, read) {
     // esbuild finds its binary from its own place on disk.
     alias: {
       ...options.alias,
-      "lull-operators/pki": join(packageRoot, "shared", "pki", "index.ts"),
       "lull-operators/dev": join(packageRoot, "cli", "index.ts"),
       esbuild: esbuildPath,
     },

@@ -48,13 +48,12 @@ test("the tutorial's commands work from the packed tarball alone, and print what
 
   // With skipLibCheck, types that failed to resolve would pass as `any`.
   const misuse = `import * as faults from "lull-operators/testing/faults";
-    import * as pki from "lull-operators/pki";
     import { Website } from "../shared/kinds.ts";
     import type { ObjectOf } from "lull-operators";
     import { expect, test } from "vitest";
     // @ts-expect-error
     export const spec: ObjectOf<typeof Website>["spec"] = { image: 1 };
-    test("loads", () => expect([faults, pki].every((each) => Object.keys(each).length > 0)).toBe(true));`;
+    test("loads", () => expect(Object.keys(faults)).not.toEqual([]));`;
   writeFileSync(join(cwd, "test", "exports.test.ts"), misuse);
   const loading = await start("npm", ["test", "exports"], { cwd }).ended;
   expect(loading.code, loading.stdout + loading.stderr).toBe(0);
