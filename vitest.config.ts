@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const shared = { testTimeout: 90_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000, interval: 50 } } };
-const ownCommand = ["package", "conformance", "knative", "faults"];
+const ownCommand = ["package", "conformance", "knative", "faults", "soak"];
 
 export default defineConfig({
   test: {

@@ -3,7 +3,7 @@ import type { Report } from "./report.ts";
 
 export { Program } from "./program.ts";
 export { median, percentile, type Report } from "./report.ts";
-export { commandOf, type Deployment, type Observer, type Stand, source, type Usage, withStand } from "./stand.ts";
+export { commandOf, type Deployment, type Observer, Stand, source, type Usage, withStand } from "./stand.ts";
 
 export interface Bench {
   report: Report;

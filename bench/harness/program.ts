@@ -53,9 +53,14 @@ export class Program {
     return series.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
   }
 
-  /** The most that it has held, in MB. */
+  /** Resident memory, in MB: now, or the most that it has held. */
+  memory(field: "VmRSS" | "VmHWM" = "VmRSS"): number {
+    const status = readFileSync(`/proc/${this.#process.pid}/status`, "utf8");
+    return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+  }
+
   peakMemory(): number {
-    return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${this.#process.pid}/status`, "utf8"))?.[1]) / 1024;
+    return this.memory("VmHWM");
   }
 
   cpuSeconds(): number {
@@ -64,6 +69,10 @@ export class Program {
       .slice(13, 15)
       .map(Number);
     return (user + system) / CLOCK_TICKS_PER_SECOND;
+  }
+
+  kill(): Promise<void> {
+    return this.#process.stop(0);
   }
 
   stop(): Promise<void> {

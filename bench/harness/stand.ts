@@ -5,6 +5,7 @@ import { findProjectFiles } from "../../bin/project-files.js";
 import { buildBundles } from "../../cli/bundles.ts";
 import { RELAY_NAME } from "../../cli/manifests/rbac.ts";
 import type { ProjectSource } from "../../cli/project.ts";
+import { sinkVariable } from "../../services/relay/serve.ts";
 import { follow } from "../../shared/client/follow.ts";
 import type { Reconciler } from "../../shared/reconcile/declaration.ts";
 import type { Kind } from "../../shared/schema/kind.ts";
@@ -58,9 +59,9 @@ export class Stand {
   readonly #options: ClusterOptions;
   readonly #stops: (() => unknown)[] = [];
 
-  constructor(options: ClusterOptions) {
+  constructor(options: ClusterOptions, cluster = new TestCluster({ controllers: false, durable: true, ...options })) {
     this.#options = options;
-    this.cluster = new TestCluster({ controllers: false, durable: true, ...options });
+    this.cluster = cluster;
   }
 
   onStop(stop: () => unknown): void {
@@ -93,10 +94,7 @@ export class Stand {
     );
     const functions = new Map(await Promise.all(started));
     await Promise.all([...functions.values()].map((program) => program.ready()));
-    const sinks = [...functions].map(([name, { url }]) => [
-      `LULL_SINK_${name.toUpperCase().replaceAll("-", "_")}`,
-      url,
-    ]);
+    const sinks = [...functions].map(([name, { url }]) => [sinkVariable(name), url]);
     const { system } = reconcilers[0] as Reconciler;
     const relay = await (await this.runBundle(system, RELAY_NAME, { ...env, ...Object.fromEntries(sinks) })).ready();
     return deploymentOf(functions, relay);

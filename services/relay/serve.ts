@@ -6,8 +6,12 @@ import type { Env } from "../../shared/system/runtime.ts";
 import { Relay } from "./relay.ts";
 
 /** `LULL_SINK_RECONCILE_APP` sends `reconcile-app`'s events straight to it, in place of the Broker at `K_SINK`. */
+export function sinkVariable(functionName: string): string {
+  return `LULL_SINK_${functionName.toUpperCase().replaceAll("-", "_")}`;
+}
+
 function sinkOf(functionName: string, env: Env): string {
-  const variable = `LULL_SINK_${functionName.toUpperCase().replaceAll("-", "_")}`;
+  const variable = sinkVariable(functionName);
   const sink = env[variable] || env.K_SINK;
   if (!sink || !URL.canParse(sink)) throw new Error(`Set K_SINK to the Broker's URL, or ${variable} to the function's`);
   return sink;
