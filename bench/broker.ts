@@ -28,6 +28,8 @@ export default async function broker(bench: Bench): Promise<void> {
     }
   }
   for (const name of ["Burst", "Fan-out"]) {
-    bench.report.ratio(`${name}: the Broker over direct`, `${name}, through the Broker`, `${name}, direct`, { atMost: 1.5 });
+    bench.report.ratio(`${name}: the Broker over direct`, `${name}, through the Broker`, `${name}, direct`, {
+      atMost: 1.5,
+    });
   }
 }

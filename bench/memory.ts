@@ -12,7 +12,9 @@ export default async function memory({ report, sized }: Bench): Promise<void> {
       await workloads.burst(Math.ceil(objects / 2));
       await workloads.fanOut();
       await lull.quiet();
-      report.record(`Function, ${objects} objects`, (lull.functions.get(bindings.name) as Program).peakMemory(), "MB", { atMost: 90 });
+      report.record(`Function, ${objects} objects`, (lull.functions.get(bindings.name) as Program).peakMemory(), "MB", {
+        atMost: 90,
+      });
       report.record(`Relay, ${objects} objects`, lull.relay.peakMemory(), "MB", { atMost: 80 });
     });
   }

@@ -10,7 +10,7 @@ import {
   secondsFor,
   withStand,
 } from "./harness/index.ts";
-import { bindings, buildPeer, hasGo, reconcilers, startPeer } from "./nimbus/subjects.ts";
+import { bindings, buildPeer, hasGo, options, startPeer } from "./nimbus/subjects.ts";
 import { Workloads } from "./nimbus/workloads.ts";
 
 /** Has the relay run a sweep, through its delay line. Resolves when every binding has been visited. */
@@ -93,8 +93,8 @@ export default async function nimbusLarge(bench: Bench): Promise<void> {
   }
 
   const [small, large] = [sized(1000), sized(10_000)];
-  await withStand({ reconcilers }, (stand) => burst(stand, small));
-  await withStand({ reconcilers }, async (stand) => {
+  await withStand(options, (stand) => burst(stand, small));
+  await withStand(options, async (stand) => {
     const [lull, workloads] = await burst(stand, large);
     report.ratio("Ten times the bindings", `Burst of ${large}`, `Burst of ${small}`, { atMost: 12 });
     await measureSweeps(bench, lull, workloads, large);

@@ -1,5 +1,5 @@
 import { type Bench, percentile, type Stand, withStand } from "./harness/index.ts";
-import { hasGo, reconcilers, startPeer } from "./nimbus/subjects.ts";
+import { hasGo, options, startPeer } from "./nimbus/subjects.ts";
 import { Workloads } from "./nimbus/workloads.ts";
 
 const CHANGES = 300;
@@ -54,10 +54,9 @@ export default async function nimbus(bench: Bench): Promise<void> {
   const { report, runs } = bench;
   if (!hasGo) console.error("Go is not installed, so the peer is left out");
   for (let run = 0; run < runs; run++) {
-    await withStand({ reconcilers }, (stand) => measureFloor(bench, stand));
-    await withStand({ reconcilers }, (stand) => measureLull(bench, stand));
-    for (const workers of hasGo ? [1, 16] : [])
-      await withStand({ reconcilers }, (stand) => measurePeer(bench, stand, workers));
+    await withStand(options, (stand) => measureFloor(bench, stand));
+    await withStand(options, (stand) => measureLull(bench, stand));
+    for (const workers of hasGo ? [1, 16] : []) await withStand(options, (stand) => measurePeer(bench, stand, workers));
   }
   report.ratio("Burst: Lull over the floor", "Burst, Lull", "Burst, floor", { atMost: 1.25 });
   report.ratio("Fan-out: Lull over the floor", "Fan-out, Lull", "Fan-out, floor", { atMost: 1.2 });

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Client, type Stored, timestamp } from "../../shared/index.ts";
+import { connectTo } from "../../shared/client/transport.ts";
+import { Client, type Stored, timestamp } from "../../shared/index.ts";
 import { NimbusPolicy, SecurityIntent, SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
 import { forEachIndex, type Observer, type Stand, secondsFor } from "../harness/index.ts";
+import { reference } from "./subjects.ts";
 
 const namespace = "default";
 /** Apart from the burst's, so that a fan-out's size is the burst's. */
@@ -16,6 +18,7 @@ function rulesFor(action: string): NonNullable<NimbusPolicy["spec"]>["rules"] {
 export class Workloads {
   readonly #stand: Stand;
   readonly #client: Client;
+  #floorClient: Client | undefined;
   #bindings!: Observer<SecurityIntentBinding>;
   #floorPolicies: Stored<NimbusPolicy>[] = [];
   #created = 0;
@@ -62,7 +65,7 @@ export class Workloads {
     const done = policies.until(this.#created, ({ spec }) => spec?.rules[0]?.rule.action === action);
     const rewrite = (index: number): Promise<unknown> => {
       const policy = this.#floorPolicies[index] as Stored<NimbusPolicy>;
-      return this.#client.replace(NimbusPolicy, {
+      return this.#floor.replace(NimbusPolicy, {
         ...policy,
         spec: { selector: {}, ...policy.spec, rules: rulesFor(action) },
       });
@@ -98,6 +101,15 @@ export class Workloads {
     return latencies;
   }
 
+  get #floor(): Client {
+    const { cluster } = this.#stand;
+    const { url: server, ca } = cluster.plane;
+    this.#floorClient ??= new Client(
+      connectTo({ server, ca, token: cluster.tokenOf(reference.system, reference.name) }),
+    );
+    return this.#floorClient;
+  }
+
   #create(name: string, intent: string): Promise<Stored<SecurityIntentBinding>> {
     const spec = { intents: [{ name: intent }], selector: { workloadSelector: { matchLabels: { app: name } } } };
     return this.#client.create(SecurityIntentBinding, { metadata: { namespace, name }, spec });
@@ -107,7 +119,7 @@ export class Workloads {
     const { name, uid } = binding.metadata;
     const { apiVersion, kind } = SecurityIntentBinding;
     const lastUpdated = timestamp();
-    const policy = await this.#client.create(NimbusPolicy, {
+    const policy = await this.#floor.create(NimbusPolicy, {
       metadata: {
         namespace,
         name,
@@ -117,7 +129,7 @@ export class Workloads {
     });
     const policyStatus = { status: "Created", lastUpdated, numberOfAdapterPolicies: 0 };
     this.#floorPolicies.push(
-      await this.#client.patch(NimbusPolicy, policy.metadata, { status: policyStatus }, { subresource: "status" }),
+      await this.#floor.patch(NimbusPolicy, policy.metadata, { status: policyStatus }, { subresource: "status" }),
     );
     const status = {
       ...{ status: "Created", lastUpdated, numberOfBoundIntents: 1, boundIntents: [SHARED_INTENT], nimbusPolicy: name },
@@ -132,7 +144,7 @@ export class Workloads {
         },
       ],
     };
-    await this.#client.replace(SecurityIntentBinding, { ...binding, status }, { subresource: "status" });
+    await this.#floor.replace(SecurityIntentBinding, { ...binding, status }, { subresource: "status" });
   }
 }
 

@@ -24,20 +24,34 @@ describe("Nimbus", () => {
     const [name, namespace] = [`${"a".repeat(199)}.${"b".repeat(53)}`, "n".repeat(63)];
     await cluster.createNamespaces(namespace);
     await cluster.startLull();
-    const longest = { ...binding(name, [name, "absent"], { cel: ['labels.app != "db"'] }), metadata: { name, namespace } };
+    const longest = {
+      ...binding(name, [name, "absent"], { cel: ['labels.app != "db"'] }),
+      metadata: { name, namespace },
+    };
     await cluster.put([intent(name), longest, ...["x", "y".repeat(63)].map((app) => pod(app, { app }, namespace))]);
     await expect.poll(actions).toEqual(["Block", "Block"]);
-    await expect.poll(async () => (await cluster.client.list(Event)).at(0)?.regarding).toMatchObject({ name, namespace });
+    await expect
+      .poll(async () => (await cluster.client.list(Event)).at(0)?.regarding)
+      .toMatchObject({ name, namespace });
   });
 
   test("reports a stored object that fails its schema, which holds up no other", async () => {
     const { definition } = SecurityIntentBinding;
     const properties = { ...definition.schema.properties, spec: Type.Object({ intents: Type.String() }) };
-    await installObjects(cluster.client, [crdFor({ ...SecurityIntentBinding, definition: { ...definition, schema: Type.Object(properties) } })]);
+    await installObjects(cluster.client, [
+      crdFor({ ...SecurityIntentBinding, definition: { ...definition, schema: Type.Object(properties) } }),
+    ]);
     const broken = { metadata: { ...web, name: "broken" }, spec: { intents: "protect-dns" } };
     await expect.poll(() => cluster.client.create(SecurityIntentBinding, broken).catch(() => undefined)).toBeDefined();
     await installObjects(cluster.client, [crdFor(SecurityIntentBinding)]);
-    await expect.poll(() => cluster.put(story).then(() => true, () => false)).toBe(true);
+    await expect
+      .poll(() =>
+        cluster.put(story).then(
+          () => true,
+          () => false,
+        ),
+      )
+      .toBe(true);
 
     await cluster.startLull();
     await expect.poll(() => readiness("broken")).toMatchObject({ status: "False", reason: "InvalidSpec" });
@@ -49,7 +63,9 @@ describe("Nimbus", () => {
     const namespace = "doomed";
     await cluster.createNamespaces(namespace);
     await cluster.put([intent("protect-dns")]);
-    await forEachIndex(60, (index) => cluster.client.create(SecurityIntentBinding, { ...binding(""), metadata: { namespace, name: `b-${index}` } }));
+    await forEachIndex(60, (index) =>
+      cluster.client.create(SecurityIntentBinding, { ...binding(""), metadata: { namespace, name: `b-${index}` } }),
+    );
     const once = cluster.proxy.intercept(async ({ method }) => {
       if (method === "POST" && once()) await cluster.client.delete(Namespace, { name: namespace });
     });
@@ -110,7 +126,10 @@ test("a function and the relay follow their tokens when the old ones are revoked
     await cluster.client.delete(Secret, { namespace, name: "first" });
     const isRejected = async () => {
       await nimbusOn(cluster).editBinding({ metadata: { labels: { poke: `${Date.now()}` } } });
-      await fetch(program.url, { method: "POST", headers: { "ce-specversion": "1.0", "ce-id": "1", "ce-source": "test", "ce-type": "dev.lull.sweep" } });
+      await fetch(program.url, {
+        method: "POST",
+        headers: { "ce-specversion": "1.0", "ce-id": "1", "ce-source": "test", "ce-type": "dev.lull.sweep" },
+      });
       return program.metric("rest_client_requests_total", 'code="401"');
     };
     await expect.poll(isRejected, { interval: 500, timeout: 60_000 }).toBeGreaterThan(0);
@@ -124,35 +143,44 @@ test("a function and the relay follow their tokens when the old ones are revoked
 const secrets = isExhaustive ? 10_000 : 500;
 const MARGIN_MB = 15;
 
-test(`${secrets} large, unrelated Secrets cost under ${MARGIN_MB} MB, and no data is logged`, { timeout: 1_200_000 }, () =>
-  withStand({ ...withStandInCrds, durable: false, controllers: false }, async (stand) => {
-    const { cluster } = stand;
-    stand.onStop(startManilaStandIns(cluster.connection).stop);
-    await cluster.put(manilaStory);
+test(
+  `${secrets} large, unrelated Secrets cost under ${MARGIN_MB} MB, and no data is logged`,
+  { timeout: 1_200_000 },
+  () =>
+    withStand({ ...withStandInCrds, durable: false, controllers: false }, async (stand) => {
+      const { cluster } = stand;
+      stand.onStop(startManilaStandIns(cluster.connection).stop);
+      await cluster.put(manilaStory);
 
-    const filler = "hunter2 ".repeat(2500);
-    const annotations = { "kubectl.kubernetes.io/last-applied-configuration": filler };
-    const addSecrets = (prefix, count) =>
-      forEachIndex(count, (index) =>
-        cluster.client.create(Secret, { metadata: { namespace: "openstack", name: `${prefix}-${index}`, annotations }, stringData: { filler } }),
+      const filler = "hunter2 ".repeat(2500);
+      const annotations = { "kubectl.kubernetes.io/last-applied-configuration": filler };
+      const addSecrets = (prefix, count) =>
+        forEachIndex(count, (index) =>
+          cluster.client.create(Secret, {
+            metadata: { namespace: "openstack", name: `${prefix}-${index}`, annotations },
+            stringData: { filler },
+          }),
+        );
+      async function peaks(meanwhile = async () => {}) {
+        const lull = await stand.deploy();
+        await meanwhile();
+        await expect.poll(() => isReady(cluster), { timeout: 120_000 }).toBe(true);
+        await lull.quiet();
+        // The relay lists every Secret in the background, and is idle once it has.
+        for (let before = -1; before !== lull.relay.cpuSeconds(); await sleep(1500)) before = lull.relay.cpuSeconds();
+        const all = [lull.relay, ...lull.functions.values()].map((program) => program.peakMemory());
+        await lull.stop();
+        return all;
+      }
+
+      const alone = await peaks();
+      await addSecrets("old", secrets * 0.9);
+      const crowded = await peaks(() => addSecrets("new", secrets * 0.1));
+      console.log(
+        `Peak MB of the relay and the functions: ${alone.map(Math.round)} alone, ${crowded.map(Math.round)} among the Secrets`,
       );
-    async function peaks(meanwhile = async () => {}) {
-      const lull = await stand.deploy();
-      await meanwhile();
-      await expect.poll(() => isReady(cluster), { timeout: 120_000 }).toBe(true);
-      await lull.quiet();
-      // The relay lists every Secret in the background, and is idle once it has.
-      for (let before = -1; before !== lull.relay.cpuSeconds(); await sleep(1500)) before = lull.relay.cpuSeconds();
-      const all = [lull.relay, ...lull.functions.values()].map((program) => program.peakMemory());
-      await lull.stop();
-      return all;
-    }
-
-    const alone = await peaks();
-    await addSecrets("old", secrets * 0.9);
-    const crowded = await peaks(() => addSecrets("new", secrets * 0.1));
-    console.log(`Peak MB of the relay and the functions: ${alone.map(Math.round)} alone, ${crowded.map(Math.round)} among the Secrets`);
-    for (const [index, peak] of crowded.entries()) expect(peak).toBeLessThan(alone[index] + MARGIN_MB);
-    for (const name of ["relay", "reconcile-manila"]) expect(readFileSync(join(cluster.dir, "logs", `${name}.log`), "utf8")).not.toContain("hunter2");
-  }),
+      for (const [index, peak] of crowded.entries()) expect(peak).toBeLessThan(alone[index] + MARGIN_MB);
+      for (const name of ["relay", "reconcile-manila"])
+        expect(readFileSync(join(cluster.dir, "logs", `${name}.log`), "utf8")).not.toContain("hunter2");
+    }),
 );

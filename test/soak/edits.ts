@@ -16,12 +16,15 @@ export function editsOn(cluster, pick) {
     const object = await anyOf(kind, namespace);
     if (object) await client.delete(kind, object.metadata);
   };
-  const reapply = (system) => () => cluster.put(readFileSync(new URL(`../../examples/${system}/story.yaml`, import.meta.url), "utf8"));
+  const reapply = (system) => () =>
+    cluster.put(readFileSync(new URL(`../../examples/${system}/story.yaml`, import.meta.url), "utf8"));
   const some = () => pick("a", "b", "c", "d");
 
   return [
     edit(SecurityIntent, () => ({ intent: { action: pick("Block", "Audit") } })),
-    edit(ClusterSecurityIntentBinding, () => ({ selector: { nsSelector: { excludeNames: [pick("default", "apk", "production")] } } })),
+    edit(ClusterSecurityIntentBinding, () => ({
+      selector: { nsSelector: { excludeNames: [pick("default", "apk", "production")] } },
+    })),
     () => cluster.put([binding(some(), undefined, { cel: pick([], ['labels.app != "a"'], ['labels.app == "b"']) })]),
     () => client.apply(Pod, pod(pick("one", "two"), { app: some() })),
     remove(NimbusPolicy),
@@ -36,10 +39,16 @@ export function editsOn(cluster, pick) {
     reapply("apk"),
 
     edit(Manila, () => pick({ apiTimeout: pick(30, 60, 90) }, { manilaShares: { extra: pick({}, null) } })),
-    () => client.patch(Secret, { namespace: "openstack", name: "passwords" }, { stringData: { ManilaPassword: some() } }),
+    () =>
+      client.patch(Secret, { namespace: "openstack", name: "passwords" }, { stringData: { ManilaPassword: some() } }),
     remove(StatefulSet, "openstack"),
 
-    edit(Matrix, () => pick({ dns: { replicas: pick(1, 2, 3) } }, { networkPlugin: { calico: { ipv4poolIpip: pick("Always", "Never") } } })),
+    edit(Matrix, () =>
+      pick(
+        { dns: { replicas: pick(1, 2, 3) } },
+        { networkPlugin: { calico: { ipv4poolIpip: pick("Always", "Never") } } },
+      ),
+    ),
     remove(PodDisruptionBudget, "default"),
   ];
 }

@@ -52,62 +52,83 @@ async function unready({ client }) {
   });
 }
 
-test(`${minutes} minutes of random edits and kill -9 end converged, with flat memory`, { timeout: (minutes + 15) * 60_000 }, () =>
-  withStand({ ...project, objects: setups.flatMap(({ objects = [] }) => objects), controllers: true }, async (stand) => {
-    const { cluster } = stand;
-    const { client, connection, dir, plane } = cluster;
-    const env = {};
-    for (const setup of setups) {
-      const context = { client, connection, dir, env, binaries: plane.binaries, standIns: true, log: pino({ level: "silent" }) };
-      const running = await setup.start?.(context);
-      stand.onStop(() => running?.stop?.());
-    }
-    const parts = await startAll(stand, env);
-    for (const { name } of systems) {
-      const folder = join(source.root, "examples", name);
-      for (const file of readdirSync(folder).sort().reverse()) await cluster.put(readFileSync(join(folder, file), "utf8"));
-    }
-    const converged = () => expect.poll(() => unready(cluster), { timeout: 300_000, interval: 1000 }).toEqual([]);
-    await converged();
+test(
+  `${minutes} minutes of random edits and kill -9 end converged, with flat memory`,
+  { timeout: (minutes + 15) * 60_000 },
+  () =>
+    withStand(
+      { ...project, objects: setups.flatMap(({ objects = [] }) => objects), controllers: true },
+      async (stand) => {
+        const { cluster } = stand;
+        const { client, connection, dir, plane } = cluster;
+        const env = {};
+        for (const setup of setups) {
+          const context = {
+            client,
+            connection,
+            dir,
+            env,
+            binaries: plane.binaries,
+            standIns: true,
+            log: pino({ level: "silent" }),
+          };
+          const running = await setup.start?.(context);
+          stand.onStop(() => running?.stop?.());
+        }
+        const parts = await startAll(stand, env);
+        for (const { name } of systems) {
+          const folder = join(source.root, "examples", name);
+          for (const file of readdirSync(folder).sort().reverse())
+            await cluster.put(readFileSync(join(folder, file), "utf8"));
+        }
+        const converged = () => expect.poll(() => unready(cluster), { timeout: 300_000, interval: 1000 }).toEqual([]);
+        await converged();
 
-    // A process that is killed forgets its leaks, so every other one is spared and measured.
-    const spared = parts.filter((_part, index) => (index + seed) % 2 === 0).map((part) => ({ part, samples: [] }));
-    const victims = parts.filter((part) => !spared.some((each) => each.part === part));
-    const edits = editsOn(cluster, pick);
-    let count = 0;
-    for (const end = Date.now() + minutes * 60_000; Date.now() < end; await sleep(pick(0, 50, 400))) {
-      await pick(...edits)();
-      if (++count % EDITS_PER_KILL > 0) continue;
-      const victim = pick(...victims);
-      await victim.program.kill();
-      await pick(...edits)();
-      await victim.start();
-      for (const { part, samples } of spared) samples.push(part.program.memory());
-    }
+        // A process that is killed forgets its leaks, so every other one is spared and measured.
+        const spared = parts.filter((_part, index) => (index + seed) % 2 === 0).map((part) => ({ part, samples: [] }));
+        const victims = parts.filter((part) => !spared.some((each) => each.part === part));
+        const edits = editsOn(cluster, pick);
+        let count = 0;
+        for (const end = Date.now() + minutes * 60_000; Date.now() < end; await sleep(pick(0, 50, 400))) {
+          await pick(...edits)();
+          if (++count % EDITS_PER_KILL > 0) continue;
+          const victim = pick(...victims);
+          await victim.program.kill();
+          await pick(...edits)();
+          await victim.start();
+          for (const { part, samples } of spared) samples.push(part.program.memory());
+        }
 
-    await converged();
-    let before;
-    const isStill = async () => {
-      const earlier = before;
-      before = await cluster.versions();
-      return JSON.stringify(before) === JSON.stringify(earlier);
-    };
-    await expect.poll(isStill, { timeout: 300_000, interval: 8000 }).toBe(true);
-    const functions = parts.filter(({ isFunction }) => isFunction);
-    const writes = async () => {
-      const count = (method) => functions.map(({ program }) => program.metric("rest_client_requests_total", `method="${method}"`));
-      return (await Promise.all(["POST", "PUT", "PATCH", "DELETE"].flatMap(count))).reduce((a, b) => a + b);
-    };
-    const written = await writes();
-    for (const { program } of functions) await postTo(program.url)(sweepEvent(), AbortSignal.timeout(60_000));
-    expect(await writes()).toBe(written);
+        await converged();
+        let before;
+        const isStill = async () => {
+          const earlier = before;
+          before = await cluster.versions();
+          return JSON.stringify(before) === JSON.stringify(earlier);
+        };
+        await expect.poll(isStill, { timeout: 300_000, interval: 8000 }).toBe(true);
+        const functions = parts.filter(({ isFunction }) => isFunction);
+        const writes = async () => {
+          const count = (method) =>
+            functions.map(({ program }) => program.metric("rest_client_requests_total", `method="${method}"`));
+          return (await Promise.all(["POST", "PUT", "PATCH", "DELETE"].flatMap(count))).reduce((a, b) => a + b);
+        };
+        const written = await writes();
+        for (const { program } of functions) await postTo(program.url)(sweepEvent(), AbortSignal.timeout(60_000));
+        expect(await writes()).toBe(written);
 
-    const growths = spared.map(({ part, samples }) => {
-      const third = Math.floor(samples.length / 3);
-      return { name: `${part.system.name}/${part.name}`, growth: median(samples.slice(-third)) / median(samples.slice(third, -third)) };
-    });
-    const kills = Math.floor(count / EDITS_PER_KILL);
-    console.log(`${count + kills} edits, ${kills} kills. Most growth: ${Math.max(...growths.map(({ growth }) => growth)).toFixed(3)}x`);
-    expect(growths.filter(({ growth }) => !(growth <= MAX_GROWTH))).toEqual([]);
-  }),
+        const growths = spared.map(({ part, samples }) => {
+          const third = Math.floor(samples.length / 3);
+          return {
+            name: `${part.system.name}/${part.name}`,
+            growth: median(samples.slice(-third)) / median(samples.slice(third, -third)),
+          };
+        });
+        const kills = Math.floor(count / EDITS_PER_KILL);
+        console.log(
+          `${count + kills} edits, ${kills} kills. Most growth: ${Math.max(...growths.map(({ growth }) => growth)).toFixed(3)}x`,
+        );
+        expect(growths.filter(({ growth }) => !(growth <= MAX_GROWTH))).toEqual([]);
+      },
+    ),
 );
