@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageRoot } from "../../bin/install.js";
@@ -20,12 +22,17 @@ export const source: ProjectSource = {
   importModule: (file) => import(file),
 };
 
-let bundles: Promise<Map<string, string>> | undefined;
+const folder = join(tmpdir(), `lull-bundles-${process.pid}`);
+const bundles = new Map<string, Promise<Map<string, string>>>();
+process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
 
-/** The command line of a function, service or `relay-<system>`, as the image runs it. */
+/** The command line of a function, service or `relay-<system>`, as the image runs it. Each is built on first use. */
 export async function commandOf(name: string): Promise<string[]> {
-  bundles ??= buildBundles(source, join(packageRoot, "dist"));
-  return [process.execPath, (await bundles).get(name) ?? name];
+  const built = bundles.get(name) ?? buildBundles(source, folder, [name]);
+  bundles.set(name, built);
+  const file = (await built).get(name);
+  if (!file) throw new Error(`There is no bundle called ${name}`);
+  return [process.execPath, file];
 }
 
 export interface Usage {
