@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { test } from "vitest";
-import { Job } from "../../shared/index.ts";
 import { describeFaults, expectEndsLikeFresh, isExhaustive, seed } from "../../testing/faults/index.ts";
 import story, { isReady, manila, surroundings } from "./stories/manila.ts";
 
@@ -43,12 +42,10 @@ const mistake = fc.constantFrom(
   { manilaShares: { Bad_Key: {} } },
 );
 
-// A clean-up Job is history: a fresh start has had no share to remove.
-const ignore = (kind, { metadata }) => kind === Job && metadata.name.includes("service-cleanup");
-
 function endsLikeFresh(...specs) {
   const history = specs.map((spec) => [...surroundings, manila(spec)]);
-  return expectEndsLikeFresh(cluster, history, { ...story, ignore, isDone: isReady });
+  // A clean-up Job is history: a fresh start has had no share to remove.
+  return expectEndsLikeFresh(cluster, history, { ...story, observe: undefined, isDone: isReady });
 }
 
 const runs = { seed, numRuns: isExhaustive ? 6 : 1, endOnFailure: true };

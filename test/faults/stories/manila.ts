@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { startManilaStandIns } from "../../../cli/systems/manila/stand-ins.ts";
-import { findCondition, Secret } from "../../../shared/index.ts";
+import { canonicalJson, findCondition, Job, Secret } from "../../../shared/index.ts";
 import { Manila } from "../../../shared/systems/manila/kinds.ts";
 import { MariaDBAccount, Topology } from "../../../shared/systems/manila/neighbours.ts";
 import { defineStory } from "../../../testing/faults/index.ts";
@@ -43,6 +43,21 @@ async function configsAgree(cluster) {
   }
 }
 
+const isCleanup = (kind, { metadata }) => kind === Job && metadata.name.includes("service-cleanup");
+
+/**
+ * A held create can bring a removed share back for a moment, and that share then needs a clean-up of its own.
+ * So equal Jobs count as one here. With no held write, the harness still refuses a second creation.
+ */
+async function cleanups(cluster) {
+  const jobs = (await cluster.client.list(Job)).filter((job) => isCleanup(Job, job));
+  const work = jobs.map(({ spec: { template, ttlSecondsAfterFinished } }) => {
+    const { image, args } = template.spec.containers[0];
+    return canonicalJson({ image, args, ttlSecondsAfterFinished });
+  });
+  return [...new Set(work)];
+}
+
 const using = (credential, topology) => ({
   auth: { applicationCredentialSecret: credential },
   topologyRef: { name: topology },
@@ -54,6 +69,8 @@ export default defineStory({
   cluster: withStandInCrds,
   start: async (cluster) => startManilaStandIns(cluster.connection).stop,
   masks: [/(?<=service-cleanup-)[0-9a-f]{8}/, /(?<=manila_)[0-9a-f]{4}\b/, /(?<=Revision":")[^"]+/],
+  ignore: isCleanup,
+  observe: cleanups,
   check: configsAgree,
   timeoutMs: 180_000,
   steps: [
