@@ -194,6 +194,16 @@ describe("a Master", SLOW_TEST, () => {
 });
 
 describe("an EtcdCluster", SLOW_TEST, () => {
+  test("takes a size that the API server rewrites for the one that it was given", async () => {
+    const here = await host.namespace("etcd-fraction");
+    for (const replicas of [1, 3]) {
+      await here.put(object(EtcdCluster, "a-ec", { storageSize: "1.2Gi", replicas }));
+      await here.reaches("Initializing/PodsNotReady", EtcdCluster, "a-ec");
+    }
+    const [claim] = (await here.get(StatefulSet, "a-ec")).spec.volumeClaimTemplates;
+    expect(claim.spec.resources.requests.storage).toBe("1288490188800m");
+  });
+
   test("refuses a lower minor and other storage, and founds with the count that it began with", async () => {
     const here = await host.namespace("etcd-edits");
     const good = { storageSize: "2048Mi", storageClass: "local" };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { matrix } from "../../../shared/systems/matrix/system.ts";
@@ -11,7 +12,14 @@ export default defineLocalSetup({
   system: matrix,
   async start(context) {
     const { dir, env, standIns } = context;
-    if (!standIns) return {};
+    if (!standIns) {
+      // No Service is anywhere, so its name must not be looked up in this machine's DNS.
+      if (!env.LULL_MATRIX_DIAL_MAP) {
+        env.LULL_MATRIX_DIAL_MAP = join(dir, "dial-map.json");
+        if (!existsSync(env.LULL_MATRIX_DIAL_MAP)) await writeFile(env.LULL_MATRIX_DIAL_MAP, "{}\n");
+      }
+      return {};
+    }
     const kubelet = await startKubelet(context);
     env.LULL_MATRIX_DIAL_MAP = dialMapIn(dir);
     // A local tenant has no nodes to run Calico on, so a download would add nothing but a way to fail.

@@ -40,11 +40,11 @@ export function imageName(field: string): Rule<string> {
 
 const POWERS = "kMGTP";
 
-/** The bytes in a quantity such as 8Gi or 500M, or NaN. */
+/** The bytes in a quantity such as 8Gi or 500M, or NaN. The API server stores 1.2Gi in thousandths, as 1288490188800m. */
 export function bytesIn(quantity: string): number {
-  const [, amount, unit = ""] = /^(\d{1,15}(?:\.\d{1,6})?)([KMGTP]i|[kMGTP])?$/.exec(quantity) ?? [];
-  const power = unit ? POWERS.indexOf(unit.charAt(0).replace("K", "k")) + 1 : 0;
-  return Number(amount) * (unit.endsWith("i") ? 1024 : 1000) ** power;
+  const [, amount, unit = ""] = /^(\d{1,19}(?:\.\d{1,6})?)([KMGTP]i|[mkMGTP])?$/.exec(quantity) ?? [];
+  const power = unit === "m" ? -1 : unit ? POWERS.indexOf(unit.charAt(0).replace("K", "k")) + 1 : 0;
+  return Math.round(Number(amount) * (unit.endsWith("i") ? 1024 : 1000) ** power);
 }
 
 function parseCidr(cidr: string): { address: string; prefix: number } {
