@@ -1,4 +1,5 @@
 import { ApiError, hasCode, isNotFound } from "../../shared/client/errors.ts";
+import { readId } from "../../shared/client/shared-reads.ts";
 import { type ApiRequest, isWrite, type Transport } from "../../shared/client/transport.ts";
 import { byCodePoint, sameJson } from "../../shared/schema/json.ts";
 import { isTerminating, keyText, type Metadata, timestamp } from "../../shared/schema/object.ts";
@@ -33,6 +34,8 @@ export class DryRun implements Transport {
   /** By resource, then by key. */
   readonly #planned = new Map<string, Map<string, Transition>>();
   readonly #discovered = new Map<string, Promise<unknown>>();
+  /** Live objects, as first read. A pass rereads all that it has read, and many share one input. */
+  readonly #reads = new Map<string, Promise<unknown>>();
   #version = 0;
 
   constructor(server: Transport) {
@@ -55,7 +58,13 @@ export class DryRun implements Transport {
     if (place.plural === "events") return body;
     const name: string | undefined = place.name ?? body?.metadata?.name;
     if (name === undefined && request.method !== "POST") throw new NotSent(`${request.method} ${request.path}`);
-    return structuredClone(await this.#write({ ...place, name }, { ...request, body }));
+    try {
+      return structuredClone(await this.#write({ ...place, name }, { ...request, body }));
+    } catch (error) {
+      // The cluster has moved on, and the pass is about to start again.
+      if (hasCode(error, 409) || hasCode(error, 404)) this.#reads.clear();
+      throw error;
+    }
   }
 
   /** Any JSON server may have paths like Kubernetes's, and it would carry out a "dry run". */
@@ -71,9 +80,16 @@ export class DryRun implements Transport {
     return this.#planned.get(resource)?.get(keyText({ namespace, name }));
   }
 
+  async #read(request: ApiRequest): Promise<unknown> {
+    const id = readId(request);
+    const reading = this.#reads.get(id) ?? this.#server.send({ ...request, signal: undefined });
+    this.#reads.set(id, reading);
+    return structuredClone(await reading);
+  }
+
   async #get(place: Place, request: ApiRequest): Promise<unknown> {
     const planned = this.#find(place);
-    if (!planned) return this.#server.send(request);
+    if (!planned) return this.#read(request);
     if (!planned.after) throw notFound(place, request);
     return structuredClone(planned.after);
   }
@@ -117,7 +133,7 @@ export class DryRun implements Transport {
 
   async #live(place: Place): Promise<Planned | undefined> {
     if (place.name === undefined) return undefined;
-    const reading = this.#server.send({ method: "GET", path: pathOf(place) }) as Promise<Planned>;
+    const reading = this.#read({ method: "GET", path: pathOf(place) }) as Promise<Planned>;
     return reading.catch((error) => (isNotFound(error) ? undefined : Promise.reject(error)));
   }
 
