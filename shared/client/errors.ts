@@ -3,6 +3,7 @@ import { isJsonObject } from "../schema/json.ts";
 interface Status {
   reason?: string;
   message?: string;
+  metadata?: { continue?: string };
   details?: { name?: string; kind?: string; causes?: { reason?: string; field?: string }[] };
 }
 

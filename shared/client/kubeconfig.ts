@@ -87,9 +87,16 @@ async function tokenFileOf(config: KubeConfig, options: ClusterOptions): Promise
 /** Connects as kubectl would. Credentials are reread twice a minute, and at once when the server rejects them. */
 export function connectToCluster(options: ClusterOptions = {}): Connection {
   let config = loadKubeConfig(options);
+  const server = config.getCurrentCluster()?.server ?? "";
   let pool: { agent: Agent; identity: string } | undefined;
   let current: Promise<Credentials> | undefined;
   let expires = 0;
+
+  /** The file may have moved on to another cluster since, whose credentials must not go to this one. */
+  function reload(): void {
+    const reloaded = loadKubeConfig({ ...options, context: config.currentContext });
+    if (reloaded.getCurrentCluster()?.server === server) config = reloaded;
+  }
 
   async function readCredentials(): Promise<Credentials> {
     const applied: RequestOptions = {};
@@ -112,9 +119,9 @@ export function connectToCluster(options: ClusterOptions = {}): Connection {
 
   return new Connection({
     ...options,
-    server: config.getCurrentCluster()?.server ?? "",
+    server,
     credentials(rejected: boolean): Promise<Credentials> {
-      if (rejected) config = loadKubeConfig(options);
+      if (rejected) reload();
       if (rejected || !current || Date.now() > expires) {
         expires = Date.now() + CREDENTIALS_LIFETIME_MS;
         current = readCredentials();

@@ -47,15 +47,16 @@ export class Call {
 
   /** Works through stages until one has a further page. Returns the scan as it then stands. */
   async scan({ id, cause, cursor, failures }: ScanEntry, stages: Stage[]): Promise<ScanEntry> {
-    const entry = { id, cause, traceparent: this.#options.traceparent };
+    const entry = { id, cause, failures, traceparent: this.#options.traceparent };
     try {
       const concurrency = id === SWEEP_ID ? SWEEP_CONCURRENCY : CONCURRENCY;
       return { ...entry, cursor: await this.#runStages(stages, cursor ?? { stage: 0 }, concurrency) };
     } catch (error) {
-      const isTokenRefused = hasCode(error, 410) || hasCode(error, 400);
-      if (cursor?.token && isTokenRefused) return { ...entry, cursor: { stage: 0 } };
+      // The list has outlived its snapshot. Starting over would never reach its end, so it goes on from a new one.
+      const token = hasCode(error, 410) ? error.status.metadata?.continue : undefined;
+      if (cursor && token) return { ...entry, cursor: { stage: cursor.stage, token } };
       this.#options.onScanError(messageOf(error));
-      return { ...entry, failed: true, failures };
+      return { ...entry, failed: true };
     }
   }
 

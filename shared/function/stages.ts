@@ -85,6 +85,8 @@ export class Stages {
     const readAhead = new ReadAhead(this.#client, this.#reconciler, namespace);
     const isNarrow = selection.labels !== undefined || selection.fields !== undefined;
     return async (from, snapshot) => {
+      const listedAt = from.token ? from.listedAt : Date.now();
+      snapshot.listedAt = listedAt;
       const started = from.token || isNarrow ? (from.children ?? {}) : await readAhead.start();
       const page = await this.#client.page(primary, { ...selection, namespace, continue: from.token });
       // An object that fails its schema could make `where` throw; its own pass reports it.
@@ -93,7 +95,7 @@ export class Stages {
       const children = await readAhead.fill(snapshot, matches, started);
       return {
         targets: matches.map(({ metadata }) => ({ key: keyOfPrimary(metadata) })),
-        next: page.continue ? { token: page.continue, children } : undefined,
+        next: page.continue ? { token: page.continue, children, listedAt } : undefined,
       };
     };
   }

@@ -23,6 +23,7 @@ export class Journal {
   readonly #own: OwnWrites = new Map();
   /** Reads that a list answered. The first is the primary object's, and any others were listed before it. */
   readonly #listed: Observation[] = [];
+  readonly #transports: Transport[] = [];
   #listedCheck: Promise<void> | undefined;
   #lastRequestAt = 0;
   #writesUnderWay = 0;
@@ -36,7 +37,7 @@ export class Journal {
     return {
       send: async (request) => {
         this.#signal.throwIfAborted();
-        if (isWrite(request)) return this.#write(transport, request);
+        if (isWrite(request)) return this.#write(transport, request, snapshot);
         return request.method === "GET" ? this.#read(transport, request, snapshot) : transport.send(request);
       },
     };
@@ -101,16 +102,14 @@ export class Journal {
     return observation;
   }
 
-  readonly #transports: Transport[] = [];
-
   #nameOf(transport: Transport): number {
     const index = this.#transports.indexOf(transport);
     return index >= 0 ? index : this.#transports.push(transport) - 1;
   }
 
-  async #write(transport: Transport, request: ApiRequest): Promise<unknown> {
+  async #write(transport: Transport, request: ApiRequest, snapshot?: Snapshot): Promise<unknown> {
     const target = request.path.replace(/\/(status|scale)$/, "");
-    await this.#requireCurrentPrimary(target);
+    await this.#requireCurrentPrimary(target, snapshot);
     if (this.stale) throw this.stale;
     const number = ++this.writes;
     const alone = ++this.#writesUnderWay === 1;
@@ -128,10 +127,14 @@ export class Journal {
     }
   }
 
-  /** A listed primary may be minutes old. Only a target listed no later can reject a write that is based on it. */
-  async #requireCurrentPrimary(target: string): Promise<void> {
+  /**
+   * A listed primary may be minutes old, and paused since. It is read again before a write, unless the write's own
+   * precondition is enough: on the primary itself, or on a child that was listed before it, moments ago.
+   */
+  async #requireCurrentPrimary(target: string, snapshot: Snapshot | undefined): Promise<void> {
     const [primary] = this.#listed;
-    if (!primary || this.#listed.some(({ request }) => request.path === target)) return;
+    if (!primary || primary.request.path === target) return;
+    if (snapshot?.isRecent && this.#listed.some(({ request }) => request.path === target)) return;
     this.#listedCheck ??= this.#recheck([primary]);
     await this.#listedCheck;
   }

@@ -63,9 +63,10 @@ export class KeyQueue {
       if (lane.last && lane.last.started > arrived) return lane.last.outcome;
       const started = tick();
       const strays = [...lane.strays.values()];
-      const outcome = await reconcile({ ...assignment, strays });
-      // A snapshot may predate the other callers' events.
-      if (!assignment.snapshot && !assignment.signal.aborted) lane.last = { started, outcome };
+      // A snapshot may predate the other callers' events, so a pass that serves them too reads afresh.
+      const snapshot = lane.callers > 1 ? undefined : assignment.snapshot;
+      const outcome = await reconcile({ ...assignment, strays, snapshot });
+      if (!snapshot && !assignment.signal.aborted) lane.last = { started, outcome };
       return outcome;
     });
     lane.tail = turn.catch(() => {});

@@ -3,6 +3,8 @@ import { readId } from "../client/shared-reads.ts";
 import type { ApiRequest, Transport } from "../client/transport.ts";
 import type { Stored } from "../schema/object.ts";
 
+const RECENT_MS = 3000;
+
 let clock = 0;
 
 /** Orders happenings within this process. */
@@ -18,8 +20,14 @@ export interface Read {
 
 /** What the passes of one call may share. All of it was read after the event that they serve. */
 export class Snapshot {
+  listedAt: number | undefined;
   readonly #listed = new Map<string, Stored>();
   readonly #reads = new LRUCache<string, { started: number; read: Promise<Read> }>({ max: 64 });
+
+  /** No older than a slow pass's own read could be. */
+  get isRecent(): boolean {
+    return Math.abs(Date.now() - (this.listedAt ?? 0)) < RECENT_MS;
+  }
 
   addListed(path: string, object: Stored): void {
     this.#listed.set(path, object);

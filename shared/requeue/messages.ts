@@ -29,6 +29,8 @@ const KeyEntrySchema = Type.Object({
 const CursorSchema = Type.Object({
   stage: Type.Integer({ minimum: 0 }),
   token: Type.Optional(token),
+  /** When the list began, in milliseconds: every page shows the cluster as it was then. */
+  listedAt: Type.Optional(Type.Number()),
   /** Where the lists of children that are read ahead stand, by kind. */
   children: Type.Optional(mapOf(token, { maxProperties: 32 })),
 });

@@ -118,6 +118,16 @@ describe("a kubeconfig", () => {
     expect(await readDefault(connection)).toBeDefined();
   });
 
+  test("that has moved to another context keeps its first one after a 401", async () => {
+    const options = kubeconfig({ token: "expired" });
+    const connection = connectToCluster(options);
+    const config = JSON.parse(readFileSync(options.kubeconfig, "utf8"));
+    config.users.push({ name: "other", user: { token: cluster.plane.token } });
+    config.contexts.push({ name: "other", context: { cluster: "c", user: "other" } });
+    writeFileSync(options.kubeconfig, JSON.stringify({ ...config, "current-context": "other" }));
+    await expect(readDefault(connection)).rejects.toThrow("401");
+  });
+
   test("with an exec plugin runs it once for many calls", async () => {
     const calls = join(cluster.dir, "plugin-calls");
     const credential = JSON.stringify({ status: { token: cluster.plane.token } });
