@@ -103,16 +103,20 @@ function nextMove({ releases, size, stride, interval, lastStepAt, now }: Situati
   const promoted: Move = { goal: { role: "active", pods: size, traffic: 100 }, isStep: goal.role !== "active" };
   if (!old || old === goal) return promoted;
 
-  if (goal.role === "target" && now < lastStepAt + interval) {
-    const pods = Math.max(old.pods, podsFor(100 - goal.traffic, size));
-    return { goal, old: { release: old, pods }, isStep: false, wakeAt: lastStepAt + interval };
+  // The mesh takes a while to move traffic, so the old release stays big enough for the share that it had.
+  const oldPodsAt = (traffic: number): number => podsFor(Math.max(old.traffic, 100 - traffic), size);
+  const dueAt = lastStepAt + interval;
+  const isHalfWritten = releases.reduce((sum, { traffic }) => sum + traffic, 0) !== 100;
+  if (goal.role === "target" && (now < dueAt || isHalfWritten)) {
+    // A step that is finished late counts from now, or the mesh would see two at once.
+    const pods = isHalfWritten ? oldPodsAt(goal.traffic) : Math.max(old.pods, oldPodsAt(goal.traffic));
+    return { goal, old: { release: old, pods }, isStep: now >= dueAt, wakeAt: dueAt };
   }
   if (goal.traffic === 100) return promoted;
 
   const pods = Math.max(goal.pods, Math.min(size, goal.available + podsFor(stride, size)));
   const traffic = Math.min(Math.floor((100 * Math.min(goal.available, size)) / size), goal.traffic + stride);
-  // The mesh takes a while to move traffic, so the old release stays big enough for the share that it had.
-  const oldPods = podsFor(Math.max(old.traffic, 100 - traffic), size);
+  const oldPods = oldPodsAt(traffic);
   const isStep = goal.role !== "target" || pods !== goal.pods || traffic !== goal.traffic || oldPods !== old.pods;
   return { goal: { role: "target", pods, traffic }, old: { release: old, pods: oldPods }, isStep };
 }

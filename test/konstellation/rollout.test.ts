@@ -210,3 +210,14 @@ test("traffic falls when the goal loses pods, and a replaced goal returns it to 
   world.reconcile();
   expect(world.shares).toBe("1/0, 4/0, 4/100");
 });
+
+test("a step that a crash left half written is finished, and given its interval, before the next", () => {
+  const world = new World(4);
+  world.deploy();
+  for (const writes of [2, 2, 1, 2]) {
+    ACTIONS.waitAndStart(world);
+    world.reconcile(writes);
+  }
+  expect(world.shares).toBe("3/50, 3/50");
+  expect(world.wakeAt).toBe(world.now + T);
+});
