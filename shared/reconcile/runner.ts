@@ -1,6 +1,6 @@
 import type { ChildReference } from "../schema/fields.ts";
 import { keyText } from "../schema/object.ts";
-import { failed, type Outcome } from "./outcome.ts";
+import { failed, type Outcome, ReconcileError } from "./outcome.ts";
 import { type Assignment, Pass, type Surroundings } from "./pass.ts";
 import { tick } from "./snapshot.ts";
 
@@ -33,7 +33,10 @@ export async function reconcileKey(surroundings: Surroundings, assignment: Assig
     }
     writes += journal.writes;
     if (!journal.stale) return { outcome, writes, passes };
-    if (passes === MAX_PASSES) return { outcome: failed(journal.stale), writes, passes };
+    if (passes === MAX_PASSES) {
+      const busy = new ReconcileError("StillChanging", `${journal.stale.message}, so it will run again`);
+      return { outcome: failed(busy), writes, passes };
+    }
     // A slow create can land after another replica has pruned that child, and its record with it.
     const strays = [...pass.strays, ...pass.created];
     next = { ...assignment, snapshot: undefined, strays, holds: [...pass.holds, ...pass.writer.holds] };
