@@ -32,7 +32,7 @@ export default defineReconciler({
 
   async reconcile({ metadata: { name: app }, spec }, context) {
     if (!spec?.image) return invalid("InvalidSpec", "spec.image is missing");
-    const problem = appNameProblem(app);
+    const problem = appNameProblem(app, spec.ports);
     if (problem) return invalid("InvalidName", problem);
 
     const build = await ensureBuild(imageOf(spec), context);

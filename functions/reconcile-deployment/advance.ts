@@ -39,8 +39,8 @@ function asDecided(releases: Release[], decision: Decision): Release[] {
 }
 
 /**
- * Moves the releases on, and returns them as they then are. What time alone allows is held back until
- * `route` succeeds, so that no pods are taken from a release that the mesh still sends its traffic to.
+ * Moves the releases on, and returns them as they then are. What time alone allows, and stopping a bad release,
+ * wait until `route` succeeds, so that no pods are taken from a release that the mesh still sends its traffic to.
  */
 export async function advance(
   target: Target,
@@ -50,10 +50,10 @@ export async function advance(
   context: Context,
 ): Promise<{ releases: Release[]; wakeAt?: number }> {
   const situation = situationOf(target, releases, size);
-  const timeless = { ...decide({ ...situation, now: Number.NEGATIVE_INFINITY }), wakeAt: undefined };
+  const held = { ...decide({ ...situation, now: Number.NEGATIVE_INFINITY, keepsBadPods: true }), wakeAt: undefined };
   const timely = decide(situation);
-  const mayMove = sameJson(timely.releases, timeless.releases) || (await route(asDecided(releases, timeless)));
-  const decision = mayMove ? timely : timeless;
+  const mayMove = sameJson(timely.releases, held.releases) || (await route(asDecided(releases, held)));
+  const decision = mayMove ? timely : held;
   if (decision.isStep) {
     // The claim on this step: of racing replicas one wins. Milliseconds count, or steps could come a second early.
     await record(target, { deployUpdatedAt: new Date(situation.now).toISOString(), numDesired: size }, context);

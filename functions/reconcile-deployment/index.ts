@@ -53,11 +53,7 @@ export default defineReconciler({
     // Recorded instead of named, so that an App without them costs no read.
     { kind: ServiceMonitor, on: "spec" },
     { kind: PrometheusRule, on: "spec" },
-    {
-      kind: IngressRequest,
-      whole: true,
-      names: ({ spec }) => (spec ? [{ namespace: spec.target, name: appTargetName(spec) }] : []),
-    },
+    { kind: IngressRequest, whole: true, prune: false },
   ],
   watches: [
     {
@@ -95,7 +91,7 @@ export default defineReconciler({
   async reconcile(appTarget, context) {
     const { spec } = appTarget;
     if (!spec) return invalid("InvalidSpec", "spec is missing");
-    const problem = appNameProblem(spec.app);
+    const problem = appNameProblem(spec.app, spec.ports);
     if (problem) return invalid("InvalidName", problem);
     const target = { ...appTarget, spec };
     const troubles = new Troubles(context);
@@ -112,7 +108,7 @@ export default defineReconciler({
 
     await route(releases);
     const autoscaler = await troubles.attempt(() => syncAutoscaler({ spec, releases, size, live }, context));
-    const request = await troubles.apply(IngressRequest, ingressRequestFor(spec));
+    const request = await troubles.attempt(() => syncIngressRequest(spec, context), IngressRequest);
     await troubles.apply(ServiceMonitor, serviceMonitorFor(spec));
     await troubles.apply(PrometheusRule, prometheusRuleFor(spec));
     const kept = current && (await troubles.attempt(() => collectGarbage(spec, releases, current.config, context)));
@@ -120,6 +116,15 @@ export default defineReconciler({
     return outcomeOf({ spec, releases, kept, size, autoscaler, request, wakeAt }, troubles, context);
   },
 });
+
+/** Not left to pruning, which any lasting error stops: the App would stay exposed. */
+async function syncIngressRequest(spec: TargetSpec, context: Context): Promise<IngressRequest | undefined> {
+  const request = ingressRequestFor(spec);
+  if (request) return context.apply(IngressRequest, request);
+  const live = await context.client.get(IngressRequest, { namespace: spec.target, name: appTargetName(spec) });
+  if (live && context.owns(live)) await context.remove(IngressRequest, live);
+  return undefined;
+}
 
 /** Returns whether traffic now goes where these releases say. With no Istio, it goes to whichever pods there are. */
 async function applyRoutes(

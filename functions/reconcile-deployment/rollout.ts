@@ -27,6 +27,8 @@ export interface Situation {
   interval: number;
   lastStepAt: number;
   now: number;
+  /** Set while the mesh may still send traffic to a bad release that has lost its share. */
+  keepsBadPods?: boolean;
 }
 
 export interface Decision {
@@ -52,7 +54,7 @@ export function goalOf(releases: ReleaseState[]): ReleaseState | undefined {
 
 /** What each release is to be now. A pure function, which also repairs whatever a crash left half written. */
 export function decide(situation: Situation): Decision {
-  const { releases, isHalted, interval, now } = situation;
+  const { releases, isHalted, interval, now, keepsBadPods } = situation;
   const goal = goalOf(releases);
   if (isHalted) {
     return {
@@ -73,7 +75,7 @@ export function decide(situation: Situation): Decision {
     if (release === active) return { ...release, pods: move.old?.pods ?? 0 };
     if (release.role === "bad") {
       // Better a bad release than none, until the active one can take over.
-      if (active.available > 0) return { ...release, pods: 0, traffic: 0 };
+      if (active.available > 0) return { ...release, pods: keepsBadPods ? release.pods : 0, traffic: 0 };
       const traffic = Math.min(release.traffic, unclaimed);
       unclaimed -= traffic;
       return { ...release, traffic };

@@ -2,7 +2,7 @@ import type { Metadata, ObjectOf, Service } from "../../shared/index.ts";
 import type { Port } from "../../shared/systems/konstellation/app-fields.ts";
 import type { IngressRequest, Release, TargetSpec } from "../../shared/systems/konstellation/kinds.ts";
 import { baseLabels, Label, placementLabels } from "../../shared/systems/konstellation/labels.ts";
-import { appTargetName, serviceHost } from "../../shared/systems/konstellation/names.ts";
+import { appTargetName, isLegalHost, serviceHost } from "../../shared/systems/konstellation/names.ts";
 import { ISTIO_NAMESPACE, type ThirdPartyObject } from "../../shared/systems/konstellation/third-party.ts";
 import { isInUse } from "./retention.ts";
 
@@ -61,7 +61,9 @@ export function virtualServiceFor(spec: TargetSpec, releases: Release[]): ThirdP
       match: [{ gateways: ["mesh"], port }],
       route: routeTo((ports) => ports.find((each) => each.port === port)),
     }));
-  const { hosts = [], paths = [], port: exposed } = spec.ingress ?? {};
+  const { paths = [], port: exposed } = spec.ingress ?? {};
+  // Istio would refuse every route for one bad host. The IngressRequest reports it.
+  const hosts = spec.ingress?.hosts.filter(isLegalHost) ?? [];
   if (hosts.length > 0) {
     const route = routeTo((ports) => ports.find(({ name }) => name === exposed) ?? ports[0]);
     http.push({ match: gatewayMatches(paths), route });

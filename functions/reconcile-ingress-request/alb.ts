@@ -4,13 +4,14 @@ import {
   CertificateRef,
   type ClusterConfig,
 } from "../../shared/systems/konstellation/cluster-kinds.ts";
+import { isLegalHost } from "../../shared/systems/konstellation/names.ts";
 import { GATEWAY_SERVICE } from "../../shared/systems/konstellation/third-party.ts";
-import { isAlbKey, isLegalHost, isLegalKey, type Request } from "./requests.ts";
+import { isAlbKey, isLegalKey, type Request } from "./requests.ts";
 
 export const ALB = "alb";
 export const CLASS_ANNOTATION = "kubernetes.io/ingress.class";
 export const REDIRECT_BACKEND = { service: { name: "ssl-redirect", port: { name: "use-annotation" } } };
-const PREFIX = "alb.ingress.kubernetes.io/";
+export const PREFIX = "alb.ingress.kubernetes.io/";
 const REDIRECT = { Type: "redirect", RedirectConfig: { Protocol: "HTTPS", Port: "443", StatusCode: "HTTP_301" } };
 
 export interface AlbFacts {

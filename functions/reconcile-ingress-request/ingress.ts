@@ -10,8 +10,9 @@ import {
 import { theClusterConfig } from "../../shared/systems/konstellation/cluster-kinds.ts";
 import { Label } from "../../shared/systems/konstellation/labels.ts";
 import { GATEWAY_SERVICE, ISTIO_NAMESPACE } from "../../shared/systems/konstellation/third-party.ts";
-import { ALB, type AlbSettings, albSettings, CLASS_ANNOTATION, REDIRECT_BACKEND, readAlbFacts } from "./alb.ts";
-import { isAlbKey, protocolOf, type Request } from "./requests.ts";
+import { ALB, type AlbSettings, albSettings, REDIRECT_BACKEND, readAlbFacts } from "./alb.ts";
+import { protocolOf, type Request } from "./requests.ts";
+import { changesFor, withRecord } from "./written-fields.ts";
 
 type IngressObject = ObjectOf<typeof Ingress>;
 export type LiveIngress = Stored<IngressObject>;
@@ -55,22 +56,12 @@ export async function writeIngress(
   if (!cluster && live) return live;
   const isAws = cluster?.spec?.cloud === "aws";
   const alb = isAws ? albSettings(requests, await readAlbFacts(cluster, protocol, client)) : undefined;
-  const { metadata, spec } = ingressFor(first.metadata.namespace ?? "", protocol, alb);
+  const { metadata, spec } = withRecord(ingressFor(first.metadata.namespace ?? "", protocol, alb));
 
   if (!live) {
     const found = await ensure(Ingress, { metadata, spec }, { ownerless: true });
     if (matchesLabels(metadata.labels, found.metadata.labels)) return found;
     throw new ReconcileError("NameConflict", `Ingress ${keyText(metadata)} already exists, for something else`);
   }
-  // Elsewhere than on AWS, the class, TLS and annotations are the administrator's to set.
-  const wasAlb = live.metadata.annotations?.[CLASS_ANNOTATION] === ALB;
-  const oldKeys = Object.keys(live.metadata.annotations ?? {}).filter(
-    (key) => isAlbKey(key) || key === CLASS_ANNOTATION,
-  );
-  const annotations = { ...Object.fromEntries(oldKeys.map((key) => [key, null])), ...metadata.annotations };
-  if (!isAws && !wasAlb) return patch(Ingress, live, { spec });
-  return patch(Ingress, live, {
-    metadata: { annotations },
-    spec: { ...spec, ingressClassName: spec?.ingressClassName ?? null, tls: spec?.tls ?? null },
-  });
+  return patch(Ingress, live, changesFor(live, { metadata, spec }));
 }

@@ -1,14 +1,11 @@
 import { isDnsSubdomain, isLabelValue, type Stored } from "../../shared/index.ts";
 import type { IngressRequest } from "../../shared/systems/konstellation/kinds.ts";
+import { isLegalHost } from "../../shared/systems/konstellation/names.ts";
 
 export type Request = Stored<IngressRequest> & { spec: NonNullable<IngressRequest["spec"]> };
 
 export function protocolOf({ spec }: Request): string {
   return spec.protocol ?? "";
-}
-
-export function isLegalHost(host: string): boolean {
-  return isDnsSubdomain(host.replace(/^\*\./, ""));
 }
 
 export function isAlbKey(key: string): boolean {

@@ -25,7 +25,9 @@ const ingress = (name) => shop.get(Ingress, name, "istio-system");
 
 /** The load balancer's annotations, without their prefix. */
 async function alb(name) {
-  const annotations = Object.entries((await ingress(name))?.metadata.annotations ?? {});
+  const annotations = Object.entries((await ingress(name))?.metadata.annotations ?? {}).filter(
+    ([key]) => key !== "lull.dev/written-fields",
+  );
   return Object.fromEntries(annotations.map(([key, value]) => [key.replace("alb.ingress.kubernetes.io/", ""), value]));
 }
 

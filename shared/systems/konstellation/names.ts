@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { isDnsLabel, type Key } from "../../index.ts";
+import { isDnsLabel, isDnsSubdomain, type Key } from "../../index.ts";
+import type { Port } from "./app-fields.ts";
 import type { Placement } from "./labels.ts";
 
 /** A release's name adds 20 characters, and must fit in a label. */
@@ -25,7 +26,14 @@ export function autoscalerKey({ app, target }: Placement): Key {
   return { namespace: target, name: `${app}-scaler` };
 }
 
-export function appNameProblem(name: string): string | undefined {
+export function isLegalHost(host: string): boolean {
+  return isDnsSubdomain(host.replace(/^\*\./, ""));
+}
+
+export function appNameProblem(name: string, ports: Port[] | undefined): string | undefined {
+  if (ports?.length && /^\d/.test(name)) {
+    return "The name of an App with ports must start with a letter, because its Service has the same name";
+  }
   if (isDnsLabel(name) && name.length <= MAX_APP_NAME_LENGTH) return undefined;
   return `An App's name must be at most ${MAX_APP_NAME_LENGTH} lower-case letters, digits and hyphens`;
 }
