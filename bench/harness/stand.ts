@@ -100,10 +100,10 @@ export class Stand {
       async ({ system, name }) => [name, await this.runBundle(system, name, env)] as const,
     );
     const functions = new Map(await Promise.all(started));
-    await Promise.all([...functions.values()].map((program) => program.ready()));
     const sinks = [...functions].map(([name, { url }]) => [sinkVariable(name), url]);
     const { system } = reconcilers[0] as Reconciler;
-    const relay = await (await this.runBundle(system, RELAY_NAME, { ...env, ...Object.fromEntries(sinks) })).ready();
+    const relay = await this.runBundle(system, RELAY_NAME, { ...env, ...Object.fromEntries(sinks) });
+    await Promise.all([...functions.values(), relay].map((program) => program.ready()));
     return deploymentOf(functions, relay);
   }
 

@@ -68,6 +68,15 @@ function authorOf(change: Change, metadata: Metadata, before: Imprint | undefine
   });
 }
 
+/** A hint, to the second, that an object has not been reconciled since it was last written. */
+export function isNewerThanItsStatus({ managedFields = [] }: Metadata): boolean {
+  const times = (ofStatus: boolean): number[] =>
+    managedFields
+      .filter(({ subresource }) => (subresource === "status") === ofStatus)
+      .map(({ time = "" }) => Date.parse(time));
+  return Math.max(...times(false)) > Math.max(...times(true));
+}
+
 export function compare(change: Change, live: Metadata, before: Imprint | undefined): [Difference, Imprint] {
   const metadata = eventMetadata(live);
   const now = imprintOf(live, metadata);

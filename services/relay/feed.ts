@@ -17,6 +17,7 @@ export interface Subscriber {
   changed(difference: Difference, live: Metadata): void;
   /** A list began, or the first attempt failed. After a list, changes may have been missed. */
   started(isListed: boolean): void;
+  listed?(items: Stored[]): void;
 }
 
 let lists = 0;
@@ -28,12 +29,12 @@ export class Feed {
   hasStarted = false;
   /** It is being watched, or its CRD is known to be missing. */
   isSound = false;
+  isListing = false;
   readonly #source: FeedSource;
   readonly #memory: LRUCache<string, Imprint>;
   readonly #counts = new Map<string | undefined, number>();
   /** Keeps apart what was remembered before a relist, which may have missed changes. */
   #epoch = 0;
-  #isListing = false;
 
   constructor(source: FeedSource, memory: LRUCache<string, Imprint>) {
     this.#source = source;
@@ -42,7 +43,7 @@ export class Feed {
 
   /** Whether any object may exist, in this namespace or at all. */
   mayHaveObjects(namespace?: string): boolean {
-    return this.#isListing || (namespace === undefined ? this.#counts.size > 0 : this.#counts.has(namespace));
+    return this.isListing || (namespace === undefined ? this.#counts.size > 0 : this.#counts.has(namespace));
   }
 
   run({ connection, env, log, metrics }: Runtime, signal: AbortSignal): Promise<void> {
@@ -82,9 +83,10 @@ export class Feed {
       // The watch may already have brought a newer version.
       if (!this.#memory.has(id) && this.#memory.size < this.#memory.max) this.#memory.set(id, imprintOf(metadata));
     }
-    this.#isListing = !last;
+    this.isListing = !last;
     this.isSound = true;
     if (first) this.#start(true);
+    for (const subscriber of this.subscribers) subscriber.listed?.(items);
   }
 
   #start(isListed: boolean): void {

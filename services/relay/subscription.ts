@@ -1,18 +1,20 @@
 import { Client } from "../../shared/client/client.ts";
 import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
-import { causeText, changeId, type EventMetadata } from "../../shared/events/changed-object.ts";
+import type { Change } from "../../shared/client/follow.ts";
+import { causeText, changeId, type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
 import type { CloudEvent } from "../../shared/events/cloudevent.ts";
 import { objectEvent } from "../../shared/events/object-event.ts";
 import { accepts, namespaceAffected, namespaceOfRoute } from "../../shared/function/routes.ts";
 import { type Reconciler, type Route, scopeOf } from "../../shared/reconcile/declaration.ts";
 import { wasWrittenBy } from "../../shared/reconcile/ownership.ts";
 import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
+import { hasLibraryStatus } from "../../shared/reconcile/status.ts";
 import { sameJson } from "../../shared/schema/json.ts";
-import type { Metadata } from "../../shared/schema/object.ts";
+import type { Metadata, Stored } from "../../shared/schema/object.ts";
 import { type Runtime, resolveSetting } from "../../shared/system/runtime.ts";
 import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import type { Channel, SweepReason } from "./channel.ts";
-import type { Difference } from "./difference.ts";
+import { type Difference, isNewerThanItsStatus } from "./difference.ts";
 import type { Feed, FeedSource } from "./feed.ts";
 
 /** Decides, for one reconciler, which changes are worth an event and when a sweep is due. */
@@ -23,6 +25,7 @@ export class Subscription {
   readonly #manager: string;
   readonly #feeds: Feed[];
   #hasStarted = false;
+  #sweepDue: SweepReason | undefined;
 
   constructor(reconciler: Reconciler, channel: Channel, feedFor: (source: FeedSource) => Feed, runtime: Runtime) {
     this.#reconciler = reconciler;
@@ -34,6 +37,7 @@ export class Subscription {
       const feed = feedFor({ kind, labels, namespace: namespaceOfRoute(reconciler, route, runtime.env) });
       feed.subscribers.push({
         started: (isListed) => this.#started(isListed),
+        listed: route.role === "primary" ? (items) => this.#listed(route, items) : undefined,
         changed: (difference, live) => this.#changed(route, difference, live),
       });
       return feed;
@@ -47,20 +51,37 @@ export class Subscription {
 
   #started(isListed: boolean): void {
     if (!this.#feeds.every((feed) => feed.hasStarted) || (this.#hasStarted && !isListed)) return;
-    this.sweepIfNeeded(this.#hasStarted ? "relist" : "start");
+    this.#sweepDue = this.#hasStarted ? "relist" : "start";
     this.#hasStarted = true;
+    this.#sweepOnceListed();
+  }
+
+  /** What was made or edited while the relay was away goes ahead of the sweep, which would reach it only in its turn. */
+  #listed(route: Route, primaries: Stored[]): void {
+    if (hasLibraryStatus(route.kind)) {
+      for (const { metadata } of primaries) {
+        if (isNewerThanItsStatus(metadata)) this.#emit(route, "update", eventMetadata(metadata));
+      }
+    }
+    this.#sweepOnceListed();
+  }
+
+  #sweepOnceListed(): void {
+    if (!this.#sweepDue || this.#feeds[0]?.isListing) return;
+    this.sweepIfNeeded(this.#sweepDue);
+    this.#sweepDue = undefined;
   }
 
   #changed(route: Route, difference: Difference, live: Metadata): void {
     const { change, metadata, previous } = difference;
     if (!difference.concerns(route.on) || this.#isEcho(route, difference)) return;
     if (route.role === "primary") {
-      if (change !== "delete" || this.#reconciler.outlivesPrimary) this.#emit(route, difference, metadata);
+      if (change !== "delete" || this.#reconciler.outlivesPrimary) this.#emit(route, change, metadata);
       return;
     }
     if (!this.#mayHavePrimaries(namespaceAffected(this.#reconciler, route, metadata))) return;
     const accepted = [metadata, previous].filter((version) => version !== undefined && this.#accepts(route, version));
-    for (const version of accepted) this.#emit(route, difference, version as EventMetadata);
+    for (const version of accepted) this.#emit(route, change, version as EventMetadata);
     // A child of ours has lost its owner reference, and the relay no longer knows whose it was.
     const isOrphan = route.role === "owned" && difference.isUnknown && accepted.length === 0;
     if (isOrphan && wasWrittenBy(live, this.#manager)) this.#channel.sweep("orphan");
@@ -83,7 +104,7 @@ export class Subscription {
     }
   }
 
-  #emit({ kind, role }: Route, { change }: Difference, metadata: EventMetadata): void {
+  #emit({ kind, role }: Route, change: Change, metadata: EventMetadata): void {
     const traceparent = nextTraceparent();
     const event = (): CloudEvent => objectEvent(kind, metadata, change, this.#runtime.connection.server, traceparent);
     if (role === "primary") {

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { scopeOf } from "../reconcile/declaration.ts";
 import { type Outcome, ready } from "../reconcile/outcome.ts";
 import type { Surroundings } from "../reconcile/pass.ts";
@@ -10,6 +11,9 @@ import { spansOf } from "../telemetry/spans.ts";
 import { nextTraceparent, traceIdOf } from "../telemetry/trace.ts";
 import type { Job } from "./call.ts";
 
+/** More would only share the same connections, until under load none ended within its deadline. */
+const MAX_RECONCILES_AT_ONCE = 64;
+
 /** Reconciles keys one at a time each, with one log line and one set of metrics per reconcile. */
 export function createWorker(surroundings: Surroundings, metrics: Metrics): (job: Job) => Promise<Outcome> {
   const { reconciler, log, env } = surroundings;
@@ -17,6 +21,7 @@ export function createWorker(surroundings: Surroundings, metrics: Metrics): (job
   const scope = scopeOf(reconciler, env);
   const spans = spansOf(surroundings);
   const queue = new KeyQueue();
+  const admit = pLimit(MAX_RECONCILES_AT_ONCE);
   const active = metrics.activeWorkers.labels(controller);
   const seconds = metrics.reconcileSeconds.labels(controller);
 
@@ -29,9 +34,12 @@ export function createWorker(surroundings: Surroundings, metrics: Metrics): (job
   return async (job) => {
     if (!isServed(job.key)) return ready();
     return queue.run(job, async (assignment) => {
-      const started = performance.now();
-      active.inc();
-      const { outcome, writes, passes } = await reconcileKey(surroundings, assignment);
+      let started = 0;
+      const { outcome, writes, passes } = await admit(() => {
+        started = performance.now();
+        active.inc();
+        return reconcileKey(surroundings, assignment);
+      });
       active.dec();
       const elapsedMs = performance.now() - started;
       const { state, reason, message, dueAt } = outcome;

@@ -177,6 +177,8 @@ test("a fan-out whose list fails is retried", async () => {
 
 describe("what the relay sends", () => {
   let relay;
+  const createSettled = () =>
+    create().then(() => cluster.client.patch(Widget, one, { status: { note: "done" } }, { subresource: "status" }));
   afterEach(() => relay.stop());
 
   /** A relay alone. `sink` plays the Broker, and by default answers sweeps as a function would. */
@@ -209,7 +211,7 @@ describe("what the relay sends", () => {
   });
 
   test("has ApiServerSource's attributes, and of a Secret only its name, labels and our annotations", async () => {
-    await create();
+    await createSettled();
     const { sent, names } = await relayTo();
     const annotations = { "kubectl.kubernetes.io/last-applied-configuration": "hunter2", "lull.dev/note": "ours" };
     await cluster.client.create(Secret, {
@@ -237,7 +239,7 @@ describe("what the relay sends", () => {
   });
 
   test("includes the old labels when they change, and no primary's status write", async () => {
-    await create();
+    await createSettled();
     await cluster.client.create(Secret, { metadata: { ...one, labels: { for: "old" } } });
     const { sent } = await relayTo();
     await cluster.client.patch(Widget, one, { status: { note: "by hand" } }, { subresource: "status" });
@@ -245,6 +247,13 @@ describe("what the relay sends", () => {
     await expect
       .poll(() => sent.flatMap(({ data }) => (data ? [data.metadata.labels?.for] : [])).sort())
       .toEqual(["new", "old"]);
+  });
+
+  test("at start is the objects that have no status yet, and then a sweep", async () => {
+    await Promise.all([createSettled(), create({}, { name: "new" })]);
+    const { names, types } = await relayTo();
+    await expect.poll(types).toContain("dev.lull.sweep");
+    expect([names(), types()[0]]).toEqual([["new"], "dev.knative.apiserver.resource.update"]);
   });
 
   test("is held while the sink is down, and all arrives once it is back", async () => {
@@ -255,7 +264,7 @@ describe("what the relay sends", () => {
   });
 
   test("becomes a sweep when the buffer overflows", async () => {
-    await create();
+    await createSettled();
     let isDown = false;
     const { types } = await relayTo(async () => (isDown ? Promise.reject(new Error("503")) : undefined), {
       LULL_MAX_BUFFERED: "3",
