@@ -41,10 +41,10 @@ export async function serve(cluster: Stored<EtcdCluster>, context: Context): Pro
 
   const membership = await Membership.open(metadata, found, settings.replicas, context);
   const pending = await membership.step({ ca: ca.certificate, ...pairIn(files, "etcd-client") });
-  const [members] = await together([
-    apply(StatefulSet, statefulSetFor(metadata, settings, membership.size)),
-    apply(PodDisruptionBudget, budgetFor(metadata)),
-  ]);
+  // Made again for a cluster that has gone meanwhile, a StatefulSet would leave volumes that nothing deletes.
+  await context.recheck();
+  const members = await apply(StatefulSet, statefulSetFor(metadata, settings, membership.size), { irreversible: true });
+  await apply(PodDisruptionBudget, budgetFor(metadata));
 
   const reached = progressOf(cluster, members, pending);
   const version = reached === READY ? settings.version : status?.version;

@@ -72,7 +72,8 @@ async function reconcile(master: Stored<Master>, context: Context): Promise<Repo
   const pins = { [PIN.version]: settings.version, [PIN.podCidr]: settings.podCidr, [PIN.endpoint]: exposure.endpoint };
   const authority = await caSecret.keep(pins, newAuthorities);
   const credentials = { ...(await keepCredentials(metadata, authority.files, exposure, context)), etcd: etcdFiles };
-  const deployment = await context.apply(Deployment, deploymentFor(metadata, settings, exposure, credentials));
+  const pods = deploymentFor(metadata, settings, exposure, credentials);
+  const deployment = await context.apply(Deployment, pods, { irreversible: true });
 
   // Nodes must never be newer than the API server, so what they run follows an upgrade.
   const isUpgrading = !isRolledOut(deployment) && (status?.version ?? settings.version) !== settings.version;

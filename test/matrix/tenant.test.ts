@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { X509Certificate } from "node:crypto";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -59,6 +59,8 @@ async function expectVerified(ca, leaf, purpose) {
   expect(stdout).toBe("leaf: OK\n");
 }
 
+const createsCa = ({ method, path, body }) =>
+  method === "POST" && path.endsWith("/secrets") && body.includes('"story-km-ca"');
 const reconcileMaster = () => host.lull.call(masters, eventFor(Master, master));
 const pkiHash = async () =>
   (await t1.get(Deployment, "story-km")).spec.template.metadata.annotations["crd.cxwen.com/pki-hash"];
@@ -74,6 +76,15 @@ beforeAll(async () => {
   const replicas = await Promise.all(
     Array.from({ length: 8 }, () => host.startLull({ reconcilers: [masters], watch: false })),
   );
+  // No CA is stored until several are on their way, so the race is always a real one.
+  const arrivals = new EventEmitter();
+  const crowded = once(arrivals, "crowded");
+  let racers = 0;
+  cluster.proxy.intercept(async (request) => {
+    if (!createsCa(request)) return;
+    if (++racers === 3) arrivals.emit("crowded");
+    await crowded;
+  });
   await Promise.all(replicas.map((replica) => replica.call(masters, eventFor(Master, master))));
   statusWrites = cluster.proxy.writes.filter(({ path }) => path.endsWith("/masters/story-km/status"));
   await Promise.all(replicas.map((replica) => replica.stop()));
@@ -126,9 +137,7 @@ describe("a Matrix", SLOW_TEST, () => {
   });
 
   test("has one CA after eight racing first calls, and openssl verifies every leaf against it", async () => {
-    const creations = cluster.proxy.writes.filter(
-      ({ method, body }) => method === "POST" && body.includes('"story-km-ca"'),
-    );
+    const creations = cluster.proxy.writes.filter(createsCa);
     expect(creations.filter(({ code }) => code === 201)).toHaveLength(1);
     expect(creations.filter(({ code }) => code === 409).length).toBeGreaterThan(0);
     expect(statusWrites.length).toBeGreaterThan(0);
