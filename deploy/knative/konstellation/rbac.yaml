@@ -550,7 +550,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
       - update
   - apiGroups:

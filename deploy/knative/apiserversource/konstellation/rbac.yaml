@@ -377,7 +377,6 @@ rules:
       - create
       - delete
       - get
-      - list
       - patch
       - update
   - apiGroups:
