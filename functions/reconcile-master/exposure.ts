@@ -58,7 +58,8 @@ export async function expose(
     // The port may have gone to a racing call for this very Service.
     await context.recheck();
     refusal = new ReconcileError("PortUnavailable", error.status.message ?? error.message);
-    if (!live || !context.owns(live) || live.spec?.type === "ExternalName") throw refusal;
+    if (!live) return { refusal };
+    if (!context.owns(live) || live.spec?.type === "ExternalName") throw refusal;
     service = live;
   }
   const found = addresses.length > 0 ? addresses : await defaultAddresses(service, pin?.host, context);

@@ -3,6 +3,7 @@ import {
   controllerOf,
   Deployment,
   defineReconciler,
+  findCondition,
   isTerminating,
   Node,
   ownerNameOf,
@@ -26,6 +27,8 @@ import { kubeProxy } from "./kube-proxy.ts";
 import { keepCredentials, newAuthorities, prepareKeys } from "./pki.ts";
 import { planFor, reviewMaster } from "./plan.ts";
 import { isRolledOut, progressOf } from "./rollout.ts";
+
+const PORT_REASONS: unknown[] = ["WaitingForPort", "PortUnavailable"];
 
 export default defineReconciler({
   name: "master",
@@ -66,6 +69,10 @@ async function reconcile(master: Stored<Master>, context: Context): Promise<Repo
   const { settings } = plan;
 
   const { exposure, refusal } = await expose(metadata, settings, caSecret.pins[PIN.endpoint], context);
+  if (refusal && !exposure && !PORT_REASONS.includes(findCondition(master, "Ready")?.reason)) {
+    // A racing call holds the port for a moment before its Service can be seen, so one refusal proves nothing.
+    return { ...progress("Initializing", "WaitingForPort", refusal.message), fault: plan.fault };
+  }
   const fault = plan.fault ?? refusal;
   if (!exposure) return { ...progress("Pending", "NoAddress", "No IPv4 address: set spec.expose.node"), fault };
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { Client, ConfigMap, ready, Secret } from "../../shared/index.ts";
 import { Journal } from "../../shared/reconcile/journal.ts";
-import { holdingPlan, overtakingPlan } from "../../testing/faults/faults.ts";
+import { holdingPlan } from "../../testing/faults/faults.ts";
 import { Trial } from "../../testing/faults/trial.ts";
 import { useCluster } from "../../testing/index.ts";
 import { one, Widget, widgets } from "../library/support.ts";
@@ -44,10 +44,12 @@ const story = {
 };
 
 const trial = new Trial(useCluster(story.cluster), story);
-const overtaking = (step, path) =>
-  overtakingPlan(
-    [...trial.points.values()].find((point) => point.step === step && point.on === "write" && point.id.includes(path)),
-  );
+const overtaking = (step, path) => ({
+  name: `overtaken at ${path}`,
+  isOvertaken: true,
+  faultAt: (point) =>
+    point.step === step && point.on === "write" && point.id.endsWith(`${path} #1`) ? "hold" : undefined,
+});
 const isLull = (client) => client.fieldManager.startsWith("lull-");
 
 const safeguards = [
