@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { freePort, type Supervised, supervise } from "../../cli/control-plane/index.ts";
 import type { Env } from "../../shared/system/runtime.ts";
 
+const READY_TIMEOUT_MS = 120_000;
 const CLOCK_TICKS_PER_SECOND = 100;
 
 export interface ProgramOptions {
@@ -34,6 +35,7 @@ export class Program {
   }
 
   async ready(): Promise<this> {
+    const deadline = Date.now() + READY_TIMEOUT_MS;
     while (
       !(await fetch(`${this.url}/readyz`).then(
         ({ ok }) => ok,
@@ -41,6 +43,7 @@ export class Program {
       ))
     ) {
       if (this.#failure) throw this.#failure;
+      if (Date.now() > deadline) throw new Error(`${this.url} did not become ready`);
       await sleep(20);
     }
     return this;

@@ -39,6 +39,8 @@ export interface ConnectionOptions {
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const MAX_REQUESTS_AT_ONCE = 32;
+/** Above a page of the largest objects in common use. Another cluster may be run by someone who is not trusted. */
+const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_AFTER_SECONDS = 5;
 
@@ -156,7 +158,12 @@ export class Connection implements Transport {
 function readBody(request: ApiRequest, response: IncomingMessage): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
-    response.on("data", (chunk: Buffer) => chunks.push(chunk));
+    let size = 0;
+    response.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_ANSWER_BYTES) response.destroy(new Error(`the answer is over ${MAX_ANSWER_BYTES} bytes`));
+      else chunks.push(chunk);
+    });
     response.on("error", (error) => reject(new ConnectionError(request, error)));
     response.on("end", () => {
       const text = Buffer.concat(chunks).toString();

@@ -96,7 +96,7 @@ test(`work that meets ${outageMs / 1000} s with no API server is done once it is
 );
 
 test("a function and the relay follow their tokens when the old ones are revoked", { timeout: 300_000 }, () =>
-  withStand({ reconcilers: [bindings] }, async (stand) => {
+  withStand({ reconcilers }, async (stand) => {
     const { cluster } = stand;
     const namespace = "lull-nimbus";
     const tokenFile = (name) => join(cluster.dir, `${name}.token`);

@@ -49,6 +49,10 @@ describe("a broken answer", () => {
     ["is cut short", async (_request, forward) => ({ ...(await forward()), cutAt: 30 })],
     ["is whole, but half its JSON", async (_request, forward) => ({ ...(await forward()), body: '{"items":[' })],
     ["is a proxy's page", () => ({ code: 200, headers: { "content-type": "text/html" }, body: "<p>Sign in</p>" })],
+    [
+      "is over 64 MiB",
+      async (_request, forward) => ({ ...(await forward()), body: `{"metadata":{}}${" ".repeat(2 ** 26)}` }),
+    ],
     ["never comes", () => new Promise(() => {})],
     ["is a 429 with a long wait", () => refusal(429, { "retry-after": "60" })],
   ])("that %s is an error to retry, not an empty list", async (_how, interceptor) => {

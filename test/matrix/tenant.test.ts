@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { encodeEvent } from "../../shared/events/cloudevent.ts";
 import {
   ConfigMap,
   controllerOf,
@@ -74,7 +75,9 @@ beforeAll(async () => {
   await t1.reaches("Ready/Ready", EtcdCluster, "story-ec");
   await early.stop();
   const replicas = await Promise.all(
-    Array.from({ length: 8 }, () => host.startLull({ reconcilers: [masters], watch: false })),
+    Array.from({ length: 8 }, () =>
+      host.startLull({ reconcilers: [masters], watch: false, env: { LULL_DEADLINE_SECONDS: "280" } }),
+    ),
   );
   // No CA is stored until several are on their way, so the race is always a real one.
   const arrivals = new EventEmitter();
@@ -85,7 +88,9 @@ beforeAll(async () => {
     if (++racers === 3) arrivals.emit("crowded");
     await crowded;
   });
-  await Promise.all(replicas.map((replica) => replica.call(masters, eventFor(Master, master))));
+  // Eight sets of RSA keys can take a busy machine longer than the relay would wait.
+  const request = { method: "POST", ...encodeEvent(eventFor(Master, master)) };
+  await Promise.all(replicas.map(({ url }) => fetch(`${url}/${masters.name}`, request)));
   statusWrites = cluster.proxy.writes.filter(({ path }) => path.endsWith("/masters/story-km/status"));
   await Promise.all(replicas.map((replica) => replica.stop()));
   host.lull = await host.startLull();
