@@ -1,4 +1,3 @@
-import { pino } from "pino";
 import localSetup from "../cli/systems/matrix/index.ts";
 import dns from "../functions/reconcile-dns/index.ts";
 import etcdClusters from "../functions/reconcile-etcd-cluster/index.ts";
@@ -21,42 +20,29 @@ async function timeStartOf(stand: Stand, kind: Kind<Workload>): Promise<{ second
 }
 
 async function measure({ report }: Bench, stand: Stand): Promise<void> {
-  const { client, connection, dir, plane } = stand.cluster;
+  const { client } = stand.cluster;
   const env = { LULL_CALICO_MANIFEST: process.env.LULL_CALICO_MANIFEST };
-  const log = pino({ level: "warn" });
-  const standIns = await localSetup.start?.({
-    client,
-    connection,
-    dir,
-    env,
-    log,
-    binaries: plane.binaries,
-    standIns: true,
-  });
-  try {
-    const lull = await stand.deploy(env);
-    const [etcd, controlPlane] = [await timeStartOf(stand, StatefulSet), await timeStartOf(stand, Deployment)];
-    const isReady = (await stand.observe(Matrix)).until(1, ({ status }) => status?.phase === "Ready");
-    await lull.quiet();
-    const before = await lull.usage();
+  stand.onStop(await stand.cluster.startSetup(localSetup, env));
+  const lull = await stand.deploy(env);
+  const [etcd, controlPlane] = [await timeStartOf(stand, StatefulSet), await timeStartOf(stand, Deployment)];
+  const isReady = (await stand.observe(Matrix)).until(1, ({ status }) => status?.phase === "Ready");
+  await lull.quiet();
+  const before = await lull.usage();
 
-    const tenant = {
-      metadata: { namespace: "default", name: "bench" },
-      spec: { master: { expose: { method: "ClusterIP" } } },
-    };
-    const total = await secondsFor(() => Promise.all([isReady, client.create(Matrix, tenant)]));
-    const theirs = (await etcd.seconds) + (await controlPlane.seconds);
-    report.record("From a Matrix to a ready tenant", total, "s");
-    report.record("Of that, etcd and the control plane starting", theirs, "s");
-    report.record("Lull's share, which is all the rest", (100 * (total - theirs)) / total, "%", { atMost: 25 });
-    await lull.quiet();
-    const after = await lull.usage();
-    report.record("Lull's CPU per tenant", after.cpuSeconds - before.cpuSeconds, "s");
-    report.record("Writes to the host per tenant", after.writes - before.writes, "");
-    report.record("Reads from the host per tenant", after.reads - before.reads, "");
-  } finally {
-    await standIns?.stop?.();
-  }
+  const tenant = {
+    metadata: { namespace: "default", name: "bench" },
+    spec: { master: { expose: { method: "ClusterIP" } } },
+  };
+  const total = await secondsFor(() => Promise.all([isReady, client.create(Matrix, tenant)]));
+  const theirs = (await etcd.seconds) + (await controlPlane.seconds);
+  report.record("From a Matrix to a ready tenant", total, "s");
+  report.record("Of that, etcd and the control plane starting", theirs, "s");
+  report.record("Lull's share, which is all the rest", (100 * (total - theirs)) / total, "%", { atMost: 25 });
+  await lull.quiet();
+  const after = await lull.usage();
+  report.record("Lull's CPU per tenant", after.cpuSeconds - before.cpuSeconds, "s");
+  report.record("Writes to the host per tenant", after.writes - before.writes, "");
+  report.record("Reads from the host per tenant", after.reads - before.reads, "");
 }
 
 /** One tenant on a fresh host, with real processes. `LULL_CALICO_MANIFEST` replaces the stand-in for Calico's manifest. */

@@ -9,6 +9,7 @@ import { pino } from "pino";
 import { type ControlPlane, startControlPlane } from "../cli/control-plane/index.ts";
 import { startHost } from "../cli/host/host.ts";
 import { dataObjectsOf, installIdentities, installObjects } from "../cli/host/install.ts";
+import type { LocalSetup } from "../cli/host/local-setup.ts";
 import { type Project, systemsOf } from "../cli/project.ts";
 import { Client } from "../shared/client/client.ts";
 import { type Connection, connectTo } from "../shared/client/transport.ts";
@@ -111,6 +112,22 @@ export class TestCluster {
       if (Date.now() > deadline) throw new Error(`Lull did not become ready: ${JSON.stringify(logs.slice(-3))}`);
     }
     return lull;
+  }
+
+  /** Starts what `lull dev` adds for a system, stand-ins included. It may add to `env`. Returns what stops it. */
+  async startSetup(setup: LocalSetup | undefined, env: Env): Promise<() => Promise<void>> {
+    const { client, connection, dir, plane } = this;
+    const log = pino({ level: "warn" });
+    const running = await setup?.start?.({
+      client,
+      connection,
+      dir,
+      env,
+      log,
+      binaries: plane.binaries,
+      standIns: true,
+    });
+    return async () => running?.stop?.();
   }
 
   tokenOf(system: System, name: string): string {

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
 import localSetup from "../../cli/systems/matrix/index.ts";
 import { dialMapIn } from "../../cli/systems/matrix/kubelet.ts";
@@ -34,17 +33,8 @@ export function object(kind, name, spec = {}) {
 }
 
 /** Starts the stand-in kubelet, and points the functions' settings at it and at the stand-in for Calico's manifest. */
-export async function startStandIns({ client, connection, dir, plane }, env) {
-  const context = {
-    client,
-    connection,
-    dir,
-    env,
-    binaries: plane.binaries,
-    standIns: true,
-    log: pino({ level: "warn" }),
-  };
-  return (await localSetup.start(context)).stop;
+export function startStandIns(cluster, env) {
+  return cluster.startSetup(localSetup, env);
 }
 
 /** Readers and writers for a host cluster and its tenants. */

@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { pino } from "pino";
 import { expect, test } from "vitest";
 import { median, source, withStand } from "../../bench/harness/index.ts";
+import { putExamples } from "../../bench/harness/story.ts";
 import { freePort } from "../../cli/control-plane/index.ts";
 import { loadLocalSetups, loadProject, systemsOf } from "../../cli/project.ts";
 import { sinkVariable } from "../../services/relay/serve.ts";
@@ -60,27 +58,10 @@ test(
       { ...project, objects: setups.flatMap(({ objects = [] }) => objects), controllers: true },
       async (stand) => {
         const { cluster } = stand;
-        const { client, connection, dir, plane } = cluster;
         const env = {};
-        for (const setup of setups) {
-          const context = {
-            client,
-            connection,
-            dir,
-            env,
-            binaries: plane.binaries,
-            standIns: true,
-            log: pino({ level: "silent" }),
-          };
-          const running = await setup.start?.(context);
-          stand.onStop(() => running?.stop?.());
-        }
+        for (const setup of setups) stand.onStop(await cluster.startSetup(setup, env));
         const parts = await startAll(stand, env);
-        for (const { name } of systems) {
-          const folder = join(source.root, "examples", name);
-          for (const file of readdirSync(folder).sort().reverse())
-            await cluster.put(readFileSync(join(folder, file), "utf8"));
-        }
+        for (const system of systems) await putExamples(stand, system);
         const converged = () => expect.poll(() => unready(cluster), { timeout: 300_000, interval: 1000 }).toEqual([]);
         await converged();
 

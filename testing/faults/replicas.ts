@@ -41,6 +41,7 @@ export class Replicas {
   readonly #runtime: Runtime;
   readonly #run: Bystander;
   readonly #all: Replica[] = [];
+  #current!: Replica;
 
   constructor(reconciler: Reconciler, runtime: Runtime, run: Bystander) {
     this.#reconciler = reconciler;
@@ -94,8 +95,6 @@ export class Replicas {
     for (const { life } of this.#all) life.abort();
     return this.drained();
   }
-
-  #current!: Replica;
 
   #spawn(): void {
     this.#current = this.#newReplica();
