@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import pMap from "p-map";
 import { hasCode, messageOf } from "../client/errors.ts";
 import type { Outcome } from "../reconcile/outcome.ts";
@@ -83,6 +84,8 @@ export class Call {
   ): Promise<void> {
     const { signal, reportAll, reconcile } = this.#options;
     const run = async (target: Target & Partial<Job>): Promise<void> => {
+      // A pass over listed objects may never wait for the network, and a page of them would shut out live events.
+      if (snapshot) await nextTurn();
       const { key, failures, cause = this.#options.cause, traceparent = this.#options.traceparent } = target;
       const { state, dueAt } = await reconcile({ ...target, cause, traceparent, signal, snapshot });
       if (state === "failed") this.requeued.push({ ...key, failed: true, failures, traceparent });
