@@ -1,16 +1,11 @@
-export type Labels = Record<string, string>;
+import { isDnsSubdomain, isLabelValue, type Labels } from "../../../index.ts";
 
-const NAME = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
-const PREFIX = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+export { isLabelValue, type Labels };
 
 export function isLabelKey(key: string): boolean {
   const slash = key.indexOf("/");
-  if (slash > 253) return false;
-  return NAME.test(key.slice(slash + 1)) && (slash < 0 || PREFIX.test(key.slice(0, slash)));
-}
-
-export function isLabelValue(value: string): boolean {
-  return value === "" || NAME.test(value);
+  const name = key.slice(slash + 1);
+  return name !== "" && isLabelValue(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
 }
 
 /** `constructor` is a legal label key, so inherited properties must not count. */
