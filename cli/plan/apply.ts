@@ -10,6 +10,21 @@ import type { Found } from "../inspect/cluster.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
+/** A saved copy of a live object has fields that are not the user's to set. */
+function withoutServerFields(object: KubeObject): KubeObject {
+  const { uid, resourceVersion, generation, creationTimestamp, managedFields, ...metadata } = object.metadata ?? {};
+  return { ...object, metadata };
+}
+
+function parseLastApplied(text = "{}"): KubeObject {
+  try {
+    return withoutServerFields(JSON.parse(text));
+  } catch {
+    // The parser's own message quotes the text, which may be a Secret's.
+    throw new Error(`its annotation ${LAST_APPLIED} is not a JSON object`);
+  }
+}
+
 /** A merge patch that sets `wanted`, and removes what was applied last time but is no longer wanted. */
 function patchFor(wanted: unknown, last: unknown): unknown {
   if (!isJsonObject(wanted) || !isJsonObject(last)) return wanted;
@@ -30,7 +45,7 @@ async function applyOne(transport: Transport, kind: Kind, object: KubeObject): P
   if (applier && !last) return new Client(transport, applier.manager).apply(kind, object);
   // Other people's labels and annotations stay, even when the file has none left.
   const wanted = { ...object, metadata: { labels: {}, annotations: {}, ...object.metadata } };
-  return client.patch(kind, object.metadata, patchFor(wanted, JSON.parse(last ?? "{}")) as KubeObject);
+  return client.patch(kind, object.metadata, patchFor(wanted, parseLastApplied(last)) as KubeObject);
 }
 
 /** Applies manifests through a dry run. `isForced` is whether the namespace came from `-n`. */
@@ -60,14 +75,7 @@ export async function applyManifests(
       if (kind.namespaced && isForced && (metadata.namespace || namespace) !== namespace) {
         throw new Error(`its namespace is ${metadata.namespace}, but -n says ${namespace}`);
       }
-      // A saved copy of a live object has fields that only the server sets.
-      const {
-        uid: _uid,
-        resourceVersion: _version,
-        creationTimestamp: _time,
-        managedFields: _fields,
-        ...own
-      } = metadata;
+      const own = withoutServerFields(object).metadata;
       const placed = { ...own, namespace: kind.namespaced ? metadata.namespace || namespace : undefined };
       return { kind, object: await applyOne(strict, kind, { ...object, metadata: placed }) };
     } catch (error) {

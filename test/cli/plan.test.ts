@@ -1,0 +1,48 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { applyManifests, LAST_APPLIED } from "../../cli/plan/apply.ts";
+import { changesOf } from "../../cli/plan/changes.ts";
+import { Planner } from "../../cli/plan/planner.ts";
+import securityIntent from "../../functions/reconcile-security-intent/index.ts";
+import binding from "../../functions/reconcile-security-intent-binding/index.ts";
+import { pathWithQuery } from "../../shared/client/transport.ts";
+import { ConfigMap } from "../../shared/index.ts";
+import { useCluster } from "../../testing/index.ts";
+import vault from "./project/functions/reconcile-vault/index.ts";
+import { scratchDir } from "./support.ts";
+
+const cluster = useCluster({ reconcilers: [vault, securityIntent, binding], controllers: false });
+const one = { namespace: "default", name: "one" };
+const objectOf = ({ apiVersion, kind }, fields, metadata = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { ...one, ...metadata },
+  ...fields,
+});
+
+function fileOf(content) {
+  const file = join(scratchDir(), "objects.yaml");
+  writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
+  return file;
+}
+
+async function planOf(objects, reconcilers = []) {
+  const requests = [];
+  const send = (request) => {
+    requests.push(`${request.method} ${pathWithQuery(request)}`);
+    return cluster.connection.send(request);
+  };
+  const planner = new Planner({ send }, reconcilers, {});
+  const applied = await applyManifests(planner.cluster, objects, { namespace: "default", isForced: false });
+  const plan = await planner.plan(applied);
+  return { ...plan, changes: changesOf(plan), applied, requests };
+}
+
+test("an object that was once applied from a saved copy can be planned", async () => {
+  await cluster.kubectl("apply", "-f", fileOf(objectOf(ConfigMap, { data: { a: "1" } })));
+  await cluster.kubectl("apply", "-f", fileOf(await cluster.kubectl("get", "cm/one", "-o", "yaml")));
+  expect((await cluster.client.get(ConfigMap, one)).metadata.annotations[LAST_APPLIED]).toContain('"uid"');
+  const { changes } = await planOf([objectOf(ConfigMap, { data: { a: "2" } })]);
+  expect(changes).toMatchObject([{ action: "change", after: { data: { a: "2" } } }]);
+});
