@@ -21,19 +21,26 @@ export interface Change extends Key {
 function shown(object: Planned, other: Planned | undefined, side: "before" | "after"): JsonObject {
   const { uid, resourceVersion, generation, creationTimestamp, managedFields, ...metadata } = object.metadata;
   const { [LAST_APPLIED]: _last, [APPLIED]: _digest, ...annotations } = metadata.annotations ?? {};
+  const isSecret = object.kind === "Secret";
+  const masked = (values: JsonObject, others: unknown): JsonObject => {
+    const mask = (key: string): string => {
+      const otherValue = isJsonObject(others) ? fieldOf(others, key) : undefined;
+      return otherValue === undefined || otherValue === values[key] ? "***" : `*** (${side})`;
+    };
+    return Object.fromEntries(Object.keys(values).map((key) => [key, mask(key)]));
+  };
+  if (isSecret) {
+    // Other appliers, such as kapp, also keep the data in an annotation.
+    const foreign = Object.entries(annotations).filter(([key]) => !key.startsWith("lull.dev/"));
+    Object.assign(annotations, masked(Object.fromEntries(foreign), other?.metadata.annotations));
+  }
   const fields: JsonObject = {
     ...object,
     metadata: { ...metadata, annotations: Object.keys(annotations).length > 0 ? annotations : undefined },
   };
-  if (object.kind !== "Secret") return fields;
-  for (const field of ["data", "stringData"]) {
-    const [values, otherValues] = [fields[field], (other as JsonObject | undefined)?.[field]];
-    if (!isJsonObject(values)) continue;
-    const mask = (key: string): string => {
-      const otherValue = isJsonObject(otherValues) ? fieldOf(otherValues, key) : undefined;
-      return otherValue === undefined || otherValue === values[key] ? "***" : `*** (${side})`;
-    };
-    fields[field] = Object.fromEntries(Object.keys(values).map((key) => [key, mask(key)]));
+  for (const field of isSecret ? ["data", "stringData"] : []) {
+    const values = fields[field];
+    if (isJsonObject(values)) fields[field] = masked(values, (other as JsonObject | undefined)?.[field]);
   }
   return fields;
 }

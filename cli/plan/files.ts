@@ -31,14 +31,25 @@ export function parseManifests(bytes: Uint8Array): KubeObject[] {
   } catch {
     throw new Error("it is not UTF-8: save it in that encoding");
   }
-  return parseAllDocuments(text.replace(/\r\n?/g, "\n"), { version: "1.1", customTags: asKubectl }).flatMap(
-    (document, at) => {
-      // The message goes on to quote the lines around the fault, which may be a Secret's.
-      const [fault] = document.errors[0]?.message.split(":\n") ?? [];
-      if (fault) throw new Error(fault);
-      return objectsIn(document.toJS(), `document ${at + 1}`);
-    },
-  );
+  // The parser's messages and warnings quote the text, which may be a Secret's.
+  const options = { version: "1.1", customTags: asKubectl, logLevel: "error" } as const;
+  return parseAllDocuments(text.replace(/\r\n?/g, "\n"), options).flatMap((document, at) => {
+    const where = `document ${at + 1}`;
+    const [fault] = document.errors;
+    if (fault) {
+      const [start] = fault.linePos ?? [];
+      throw new Error(
+        `invalid YAML (${fault.code}) ${start ? `at line ${start.line}, column ${start.col}` : `in ${where}`}`,
+      );
+    }
+    let value: unknown;
+    try {
+      value = document.toJS();
+    } catch {
+      throw new Error(`${where} has an alias or a merge that cannot be resolved: quote a value that starts with *`);
+    }
+    return objectsIn(value, where);
+  });
 }
 
 /** The objects of a file, of the manifests directly in a folder, or of standard input for `-`. */

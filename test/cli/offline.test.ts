@@ -93,7 +93,12 @@ describe("manifests for plan", () => {
   });
 
   test.each([
-    ["password: hunter2\npassword: hunter2", /^Map keys must be unique at line 2, column 1$/],
+    ["password: hunter2\npassword: hunter2", /^invalid YAML \(DUPLICATE_KEY\) at line 2, column 1$/],
+    ["password: >Xy9pass", /^invalid YAML \(UNEXPECTED_TOKEN\) at line 1, column 12$/],
+    [
+      "password: *Xy9pass",
+      /^document 1 has an alias or a merge that cannot be resolved: quote a value that starts with \*$/,
+    ],
     [`${clean}---\nkind: Secret`, /document 2 needs apiVersion/],
     [Buffer.from(`\ufeff${clean}`, "utf16le"), /not UTF-8/],
   ])("a fault is placed, and not quoted (%#)", (text, message) => {

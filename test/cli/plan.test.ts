@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { applyManifests, LAST_APPLIED } from "../../cli/plan/apply.ts";
 import { changesOf } from "../../cli/plan/changes.ts";
+import { parseManifests } from "../../cli/plan/files.ts";
 import { Planner } from "../../cli/plan/planner.ts";
 import securityIntent from "../../functions/reconcile-security-intent/index.ts";
 import binding from "../../functions/reconcile-security-intent-binding/index.ts";
@@ -45,4 +46,23 @@ test("an object that was once applied from a saved copy can be planned", async (
   expect((await cluster.client.get(ConfigMap, one)).metadata.annotations[LAST_APPLIED]).toContain('"uid"');
   const { changes } = await planOf([objectOf(ConfigMap, { data: { a: "2" } })]);
   expect(changes).toMatchObject([{ action: "change", after: { data: { a: "2" } } }]);
+});
+
+test("a Secret's value is in neither an annotation nor a warning of the parser", async () => {
+  const secret = (password) => {
+    const annotations = { "kapp.k14s.io/original": JSON.stringify({ password }), "lull.dev/kept-for": "Vault/one" };
+    return objectOf({ apiVersion: "v1", kind: "Secret" }, { stringData: { password } }, { annotations });
+  };
+  await cluster.put([secret("hunter2")]);
+  const { changes } = await planOf([secret("swordfish")]);
+  expect(changes[0].after.metadata.annotations).toEqual({
+    "kapp.k14s.io/original": "*** (after)",
+    "lull.dev/kept-for": "Vault/one",
+  });
+  expect(JSON.stringify(changes)).not.toMatch(/hunter2|swordfish/);
+
+  const warn = vi.spyOn(process, "emitWarning");
+  onTestFinished(() => warn.mockRestore());
+  expect(() => parseManifests(Buffer.from("password: {{ hunter2 }}"))).toThrow("needs apiVersion");
+  expect(warn).not.toHaveBeenCalled();
 });
