@@ -1,14 +1,32 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { parseAllDocuments, type Tags } from "yaml";
+import { parseAllDocuments, type ScalarTag, type Tags } from "yaml";
 import { messageOf } from "../../shared/client/errors.ts";
 import { isJsonObject } from "../../shared/schema/json.ts";
 import type { KubeObject } from "../../shared/schema/object.ts";
 
-/** kubectl reads YAML 1.1, but leaves dates and `12:30` as text. */
+/** A scalar that starts like a number, as kubectl reads it: with Go's syntax, and as text if that fails. */
+function numberOrText(text: string, onError: (message: string) => void): number | string {
+  if (/^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/.test(text)) onError("JSON has no such number");
+  if (text.startsWith(".") && /(?<!\d)_|_(?!\d)/.test(text)) return text;
+  const [, sign, digits = ""] = /^([-+]?)([\d.].*)$/.exec(text.replaceAll("_", "")) ?? [];
+  const size = digits ? Number(digits.replace(/^0(?=[0-7]+$)/, "0o")) : Number.NaN;
+  if (!Number.isFinite(size)) return text;
+  return sign === "-" ? -size : size;
+}
+
+/** kubectl reads YAML 1.1, but has its own numbers, and leaves dates and `12:30` as text. */
 function asKubectl(tags: Tags): Tags {
-  return tags.filter((tag) => typeof tag === "string" || !(tag.tag.endsWith(":timestamp") || tag.format === "TIME"));
+  const numbers = ["int", "float"].map(
+    (name): ScalarTag => ({
+      tag: `tag:yaml.org,2002:${name}`,
+      default: true,
+      test: /^[-+.\d][-+.\w]*$/,
+      resolve: numberOrText,
+    }),
+  );
+  return [...tags.filter((tag) => typeof tag === "string" || !/:(timestamp|int|float)$/.test(tag.tag)), ...numbers];
 }
 
 function objectsIn(value: unknown, where: string): KubeObject[] {

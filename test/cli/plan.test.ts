@@ -10,7 +10,7 @@ import binding from "../../functions/reconcile-security-intent-binding/index.ts"
 import { pathWithQuery } from "../../shared/client/transport.ts";
 import { ConfigMap } from "../../shared/index.ts";
 import { useCluster } from "../../testing/index.ts";
-import vault from "./project/functions/reconcile-vault/index.ts";
+import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
 import { scratchDir } from "./support.ts";
 
 const cluster = useCluster({ reconcilers: [vault, securityIntent, binding], controllers: false });
@@ -65,4 +65,14 @@ test("a Secret's value is in neither an annotation nor a warning of the parser",
   onTestFinished(() => warn.mockRestore());
   expect(() => parseManifests(Buffer.from("password: {{ hunter2 }}"))).toThrow("needs apiVersion");
   expect(warn).not.toHaveBeenCalled();
+});
+
+test("a scalar is a number only where kubectl reads one", async () => {
+  const texts = "e123456 . e1 E+5 -. .e1 -e1 1e999 ._ ._5 0x_ 0b_ 1.2.3 500m 1Gi 2027-01-02 12:30 --x -Infinity";
+  const numbers = "0 7 -7 +7 1e3 12345e6 1. 1.e2 .5 -.5 1_0.5 .5_5 0_ 08 0644 0o17 0X1F -0x1f 0b11 1e1_0 -_1";
+  const items = [...`${texts} ${numbers}`.split(" "), "!!int 5", "!!float 1.5", "!!str 5"].map((each) => `- ${each}\n`);
+  const text = `apiVersion: ${Vault.apiVersion}\nkind: Vault\nmetadata: {name: one}\nspec:\n  all:\n  ${items.join("  ")}`;
+  await cluster.kubectl("apply", "-f", fileOf(text));
+  expect(parseManifests(Buffer.from(text))[0].spec).toEqual((await cluster.client.get(Vault, one)).spec);
+  expect(() => parseManifests(Buffer.from(`${text}  - .inf`))).toThrow("invalid YAML");
 });
