@@ -1,12 +1,13 @@
 import pMap from "p-map";
 import { Client } from "../../shared/client/client.ts";
 import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
+import { objectPath } from "../../shared/client/paths.ts";
 import type { Transport } from "../../shared/client/transport.ts";
-import { fieldOf, isJsonObject } from "../../shared/schema/json.ts";
 import type { Kind } from "../../shared/schema/kind.ts";
 import type { KubeObject, Stored } from "../../shared/schema/object.ts";
 import { discoverKind } from "../host/install.ts";
 import type { Found } from "../inspect/cluster.ts";
+import { isEmpty, patchFor, type Rules, readRules, STRATEGIC } from "./patch.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -25,15 +26,13 @@ function parseLastApplied(text = "{}"): KubeObject {
   }
 }
 
-/** A merge patch that sets `wanted`, and removes what was applied last time but is no longer wanted. */
-function patchFor(wanted: unknown, last: unknown): unknown {
-  if (!isJsonObject(wanted) || !isJsonObject(last)) return wanted;
-  const set = Object.entries(wanted).map(([key, value]) => [key, patchFor(value, fieldOf(last, key))]);
-  return Object.fromEntries([...Object.keys(last).map((key) => [key, null]), ...set]);
-}
-
 /** As `kubectl apply` would, on the client or the server side, whichever the object was last given. */
-async function applyOne(transport: Transport, kind: Kind, object: KubeObject): Promise<Stored> {
+async function applyOne(
+  transport: Transport,
+  kind: Kind,
+  object: KubeObject,
+  rulesFor: (kind: Kind) => Promise<Rules | undefined>,
+): Promise<Stored> {
   const client = new Client(transport, "kubectl-client-side-apply");
   const live = await client.get(kind, object.metadata);
   if (!live) return client.create(kind, object);
@@ -43,9 +42,20 @@ async function applyOne(transport: Transport, kind: Kind, object: KubeObject): P
     ({ operation, manager, subresource }) => operation === "Apply" && !subresource && !manager?.startsWith("lull-"),
   );
   if (applier && !last) return new Client(transport, applier.manager).apply(kind, object);
-  // Other people's labels and annotations stay, even when the file has none left.
-  const wanted = { ...object, metadata: { labels: {}, annotations: {}, ...object.metadata } };
-  return client.patch(kind, object.metadata, patchFor(wanted, parseLastApplied(last)) as KubeObject);
+  // kubectl always sends its own annotation, so other people's stay even when the file has none.
+  const { [LAST_APPLIED]: _saved, ...own } = object.metadata.annotations ?? {};
+  const wanted = { ...object, metadata: { ...object.metadata, annotations: own } };
+  const current = { ...live, metadata: { ...live.metadata, annotations: annotations ?? {} } };
+  const rules = await rulesFor(kind);
+  const body = patchFor(wanted, parseLastApplied(last), current, rules);
+  if (isEmpty(body)) return live;
+  return (await transport.send({
+    method: "PATCH",
+    path: objectPath(kind, object.metadata),
+    query: { fieldManager: client.fieldManager },
+    contentType: rules ? STRATEGIC : "application/merge-patch+json",
+    body,
+  })) as Stored;
 }
 
 /** Applies manifests through a dry run. `isForced` is whether the namespace came from `-n`. */
@@ -60,6 +70,13 @@ export async function applyManifests(
       dryRun.send(request.body ? { ...request, query: { ...request.query, fieldValidation: "Strict" } } : request),
   };
   const kinds = new Map<string, Promise<Kind>>();
+  const rules = new Map<Kind, Promise<Rules | undefined>>();
+
+  function rulesFor(kind: Kind): Promise<Rules | undefined> {
+    const reading = rules.get(kind) ?? readRules(dryRun, kind);
+    rules.set(kind, reading);
+    return reading;
+  }
 
   async function apply(object: KubeObject): Promise<Found> {
     const { apiVersion, metadata } = object;
@@ -77,17 +94,17 @@ export async function applyManifests(
       }
       const own = withoutServerFields(object).metadata;
       const placed = { ...own, namespace: kind.namespaced ? metadata.namespace || namespace : undefined };
-      return { kind, object: await applyOne(strict, kind, { ...object, metadata: placed }) };
+      return { kind, object: await applyOne(strict, kind, { ...object, metadata: placed }, rulesFor) };
     } catch (error) {
       if (error instanceof Error) error.message = `${object.kind} ${metadata.name}: ${messageOf(error)}`;
       throw error;
     }
   }
 
-  // Of two copies of one object, the later wins.
+  // Of two copies of one object, in whatever versions, the later wins.
   const byId = new Map(
     objects.map((each) => [
-      `${each.apiVersion} ${each.kind} ${each.metadata.namespace || namespace} ${each.metadata.name}`,
+      `${each.apiVersion?.replace(/[^/]*$/, "")} ${each.kind} ${each.metadata.namespace || namespace} ${each.metadata.name}`,
       each,
     ]),
   );

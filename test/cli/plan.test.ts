@@ -8,7 +8,7 @@ import { Planner } from "../../cli/plan/planner.ts";
 import securityIntent from "../../functions/reconcile-security-intent/index.ts";
 import binding from "../../functions/reconcile-security-intent-binding/index.ts";
 import { pathWithQuery } from "../../shared/client/transport.ts";
-import { ConfigMap } from "../../shared/index.ts";
+import { ConfigMap, Deployment } from "../../shared/index.ts";
 import { useCluster } from "../../testing/index.ts";
 import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
 import { scratchDir } from "./support.ts";
@@ -75,4 +75,58 @@ test("a scalar is a number only where kubectl reads one", async () => {
   await cluster.kubectl("apply", "-f", fileOf(text));
   expect(parseManifests(Buffer.from(text))[0].spec).toEqual((await cluster.client.get(Vault, one)).spec);
   expect(() => parseManifests(Buffer.from(`${text}  - .inf`))).toThrow("invalid YAML");
+});
+
+/** Applies for real, and compares the result with the plan's. Returns the planned changes. */
+async function expectAsKubectl(object) {
+  const essence = ({ spec, data, metadata: { labels, finalizers, annotations } }) => ({
+    ...{ spec, data, labels, finalizers },
+    annotations: { ...annotations, [LAST_APPLIED]: undefined },
+  });
+  const { applied, changes } = await planOf([object]);
+  const real = JSON.parse(await cluster.kubectl("apply", "-f", fileOf(object), "-o", "json"));
+  expect(essence(applied[0].object)).toEqual(essence(real));
+  return changes;
+}
+
+test.each([ConfigMap, Vault])(
+  "an empty annotations or labels key on a $kind does what it does in kubectl",
+  async (kind) => {
+    const withMetadata = (metadata) => objectOf(kind, kind === Vault ? { spec: {} } : {}, metadata);
+    for (const empty of [null, undefined, {}]) {
+      await cluster.kubectl("apply", "-f", fileOf(withMetadata({ annotations: { mine: "1" }, labels: { mine: "1" } })));
+      await cluster.client.patch(kind, one, { metadata: { annotations: { theirs: "1" }, labels: { theirs: "1" } } });
+      const [{ after }] = await expectAsKubectl(withMetadata({ annotations: empty, labels: empty }));
+      expect(after.metadata.annotations).toEqual({ theirs: "1" });
+    }
+  },
+);
+
+test("the lists of a built-in kind are merged as kubectl merges them", async () => {
+  const labels = { app: "one" };
+  const env = (...names) => names.map((name) => ({ name, value: "1" }));
+  const deployment = (container, { pod, spec, finalizers = ["a.test/a", "a.test/b"] } = {}) => {
+    const containers = [{ name: "one", image: "nginx", ...container }];
+    const template = { metadata: { labels }, spec: { containers, ...pod } };
+    return objectOf(Deployment, { spec: { selector: { matchLabels: labels }, template, ...spec } }, { finalizers });
+  };
+  const ports = ["TCP", "UDP"].map((protocol) => ({ containerPort: 53, protocol }));
+  const first = deployment({ env: env("A", "B"), ports, args: ["x", "y"] }, { pod: { volumes: [{ name: "v" }] } });
+  await cluster.kubectl("apply", "-f", fileOf(first));
+  await cluster.kubectl("set", "env", "deploy/one", "FOO=1");
+  expect(await expectAsKubectl(first)).toEqual([]);
+
+  await cluster.kubectl("set", "image", "deploy/one", "one=drifted");
+  expect(await expectAsKubectl(first)).toHaveLength(1);
+  const pod = { volumes: [{ name: "v", configMap: { name: "v" } }] };
+  for (const next of [
+    deployment({ env: env("B", "A"), args: ["y"] }, { pod }),
+    deployment(
+      { env: env("C", "B") },
+      { spec: { strategy: { type: "Recreate" } }, finalizers: ["a.test/c", "a.test/b"] },
+    ),
+    deployment({ env: [] }, { finalizers: [] }),
+  ]) {
+    expect(await expectAsKubectl(next)).toHaveLength(1);
+  }
 });
