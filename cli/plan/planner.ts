@@ -2,13 +2,13 @@ import pMap from "p-map";
 import { pino } from "pino";
 import { compare, imprintOf } from "../../services/relay/difference.ts";
 import { Client } from "../../shared/client/client.ts";
-import { isKindMissing } from "../../shared/client/errors.ts";
+import { ConnectionError, isKindMissing } from "../../shared/client/errors.ts";
 import { objectPath } from "../../shared/client/paths.ts";
 import { type Connection, connectTo, type Endpoint, type Transport } from "../../shared/client/transport.ts";
 import { type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
 import { type Position, Stages, type Target } from "../../shared/function/stages.ts";
 import { type Reconciler, scopeOf } from "../../shared/reconcile/declaration.ts";
-import type { Outcome } from "../../shared/reconcile/outcome.ts";
+import { type Outcome, ReconcileError } from "../../shared/reconcile/outcome.ts";
 import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
 import { reconcileKey } from "../../shared/reconcile/runner.ts";
 import { Snapshot } from "../../shared/reconcile/snapshot.ts";
@@ -23,7 +23,7 @@ import { DryRun, NotSent, type PlannedWrite, type Transition } from "./dry-run.t
 export interface PlannedReconcile extends Key, Pick<Outcome, "reason" | "message"> {
   function: string;
   kind: string;
-  /** `stopped`: it came to a call that has no dry run. */
+  /** `stopped`: it came to a call that has no dry run, or to a server that cannot be reached. */
   state: Outcome["state"] | "stopped";
   /** It is paused, and was planned as if resumed. */
   paused?: boolean;
@@ -132,7 +132,12 @@ export class Planner {
     const guarded = (dryRun: DryRun, server = ""): Transport => ({
       send: (request) =>
         dryRun.send(request).catch((error) => {
-          if (error instanceof NotSent) stop.abort(new NotSent(error.message.replace(" ", ` ${server}`)));
+          if (error instanceof NotSent)
+            stop.abort(new ReconcileError("NoDryRun", `it would send ${error.message.replace(" ", ` ${server}`)}`));
+          // The function, inside the cluster, may well reach it.
+          if (server && error instanceof ConnectionError) {
+            stop.abort(new ReconcileError("Unreachable", `${server} cannot be reached from here: ${error.message}`));
+          }
           throw error;
         }),
     });
@@ -158,7 +163,7 @@ export class Planner {
     const { outcome } = await reconcileKey(surroundings, { ...target, signal: stop.signal });
     if (outcome.reason === "Absent") return;
     const { state, reason, message } = stop.signal.aborted
-      ? ({ state: "stopped", reason: "NoDryRun", message: `it would send ${stop.signal.reason.message}` } as const)
+      ? ({ state: "stopped", reason: stop.signal.reason.reason, message: stop.signal.reason.message } as const)
       : outcome;
     const subject = { function: name, kind: primary.kind, ...keyOf(target.key) };
     this.#reconciles.set(`${name} ${keyText(target.key)}`, { ...subject, state, reason, message, paused });

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { applyManifests, LAST_APPLIED } from "../../cli/plan/apply.ts";
@@ -8,7 +10,7 @@ import { Planner } from "../../cli/plan/planner.ts";
 import securityIntent from "../../functions/reconcile-security-intent/index.ts";
 import binding from "../../functions/reconcile-security-intent-binding/index.ts";
 import { pathWithQuery } from "../../shared/client/transport.ts";
-import { ConfigMap, Deployment } from "../../shared/index.ts";
+import { ConfigMap, Deployment, defineReconciler, ready, waiting } from "../../shared/index.ts";
 import { useCluster } from "../../testing/index.ts";
 import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
 import { scratchDir } from "./support.ts";
@@ -129,4 +131,33 @@ test("the lists of a built-in kind are merged as kubectl merges them", async () 
   ]) {
     expect(await expectAsKubectl(next)).toHaveLength(1);
   }
+});
+
+const planVault = (reconcile) =>
+  planOf(
+    [objectOf(Vault, { spec: {} })],
+    [defineReconciler({ name: "vault", system: vault.system, for: Vault, owns: [ConfigMap], reconcile })],
+  );
+
+test("a server that cannot be reached from here stops the plan, and is not planned as an outage", async () => {
+  const silent = createServer((request) => request.destroy()).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  onTestFinished(() => void silent.close());
+  const server = `http://127.0.0.1:${silent.address().port}`;
+  const { reconciles, changes } = await planVault((_vault, { connect }) =>
+    connect({ server })
+      .client.get(ConfigMap, one)
+      .then(
+        () => ready(),
+        () => waiting("Outage", "It is down"),
+      ),
+  );
+  expect(reconciles).toMatchObject([
+    {
+      state: "stopped",
+      reason: "Unreachable",
+      message: expect.stringContaining(`${server} cannot be reached from here`),
+    },
+  ]);
+  expect(JSON.stringify(changes)).not.toContain("Outage");
 });
