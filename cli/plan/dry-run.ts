@@ -31,6 +31,7 @@ export class DryRun implements Transport {
   /** Those that changed something, in order. */
   readonly writes: PlannedWrite[] = [];
   readonly #server: Transport;
+  readonly #isKubernetes: boolean;
   /** By resource, then by key. */
   readonly #planned = new Map<string, Map<string, Transition>>();
   readonly #discovered = new Map<string, Promise<unknown>>();
@@ -38,8 +39,10 @@ export class DryRun implements Transport {
   readonly #reads = new Map<string, Promise<unknown>>();
   #version = 0;
 
-  constructor(server: Transport) {
+  /** Another server may not be Kubernetes at all, so a kind that it does not list proves nothing. */
+  constructor(server: Transport, { isKubernetes = false } = {}) {
     this.#server = server;
+    this.#isKubernetes = isKubernetes;
   }
 
   transitions(): Transition[] {
@@ -52,7 +55,11 @@ export class DryRun implements Transport {
       if (!place || request.method !== "GET") return this.#server.send(request);
       return place.name === undefined ? this.#list(place, request) : this.#get(place, request);
     }
-    if (!place || !(await this.#isServed(place))) throw new NotSent(`${request.method} ${request.path}`);
+    if (!place || !(await this.#isServed(place))) {
+      throw place && this.#isKubernetes
+        ? new ApiError(request, 404, {})
+        : new NotSent(`${request.method} ${request.path}`);
+    }
     // As on the wire: no `undefined`, and nothing shared with the caller.
     const body = request.body === undefined ? undefined : JSON.parse(JSON.stringify(request.body));
     if (place.plural === "events") return body;

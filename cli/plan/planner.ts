@@ -55,7 +55,7 @@ export class Planner {
   #named = new Set<string>();
 
   constructor(server: Transport, reconcilers: Reconciler[], env: Env) {
-    this.cluster = new DryRun(server);
+    this.cluster = new DryRun(server, { isKubernetes: true });
     this.#reconcilers = reconcilers;
     this.#env = env;
   }

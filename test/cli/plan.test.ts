@@ -11,6 +11,7 @@ import securityIntent from "../../functions/reconcile-security-intent/index.ts";
 import binding from "../../functions/reconcile-security-intent-binding/index.ts";
 import { pathWithQuery } from "../../shared/client/transport.ts";
 import { ConfigMap, Deployment, defineReconciler, ready, waiting } from "../../shared/index.ts";
+import { externalKind } from "../../shared/schema/kind.ts";
 import { useCluster } from "../../testing/index.ts";
 import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
 import { scratchDir } from "./support.ts";
@@ -160,4 +161,17 @@ test("a server that cannot be reached from here stops the plan, and is not plann
     },
   ]);
   expect(JSON.stringify(changes)).not.toContain("Outage");
+});
+
+test("a write to a kind whose CRD is missing fails, as it would for real", async () => {
+  const Absent = externalKind({
+    apiVersion: "absent.lull.dev/v1",
+    kind: "Absent",
+    plural: "absents",
+    namespaced: true,
+  });
+  const { reconciles } = await planVault((_vault, { client }) =>
+    client.create(Absent, { metadata: one }).then(() => ready()),
+  );
+  expect(reconciles).toMatchObject([{ state: "failed", message: expect.stringContaining("is its CRD installed?") }]);
 });
