@@ -11,14 +11,18 @@ import { loadProject, type ProjectSource } from "../project.ts";
 
 const MAX_OUTCOMES_SHOWN = 20;
 
+function isInPart(state: PlannedReconcile["state"]): boolean {
+  return state === "stopped" || state === "partial";
+}
+
 function summarize(changes: Change[], reconciles: PlannedReconcile[]): void {
   const notable = reconciles
     .filter(({ state, paused }) => state !== "ready" || paused || reconciles.length <= MAX_OUTCOMES_SHOWN)
     .sort((a, b) => Number(b.state === "failed") - Number(a.state === "failed"));
   for (const { kind, state, reason, message, paused, ...key } of notable.slice(0, MAX_OUTCOMES_SHOWN)) {
     const why = state === "ready" ? message : [reason, message].filter(Boolean).join(": ");
-    const what = { stopped: "is planned only in part", failed: "would fail" }[state as string] ?? `would be ${state}`;
-    const style = state === "failed" || state === "invalid" ? "red" : state === "stopped" ? "yellow" : "dim";
+    const what = isInPart(state) ? "is planned only in part" : state === "failed" ? "would fail" : `would be ${state}`;
+    const style = state === "failed" || state === "invalid" ? "red" : isInPart(state) ? "yellow" : "dim";
     note(`${kind} ${keyText(key)}${paused ? " is paused. Once resumed, it" : ""} ${what}${why && ` (${why})`}`, style);
   }
   if (notable.length > MAX_OUTCOMES_SHOWN) note(`-o json lists ${notable.length - MAX_OUTCOMES_SHOWN} more outcomes`);
@@ -58,6 +62,6 @@ export async function plan(
       summarize(changes, reconciles);
     }
     if (reconciles.some(({ state }) => state === "failed")) return 2;
-    return changes.length > 0 || reconciles.some(({ state }) => state === "stopped") ? 1 : 0;
+    return changes.length > 0 || reconciles.some(({ state }) => isInPart(state)) ? 1 : 0;
   });
 }

@@ -23,8 +23,11 @@ import { DryRun, NotSent, type PlannedWrite, type Transition } from "./dry-run.t
 export interface PlannedReconcile extends Key, Pick<Outcome, "reason" | "message"> {
   function: string;
   kind: string;
-  /** `stopped`: it came to a call that has no dry run, or to a server that cannot be reached. */
-  state: Outcome["state"] | "stopped";
+  /**
+   * `stopped`: it came to a call that has no dry run, or to a server that cannot be reached.
+   * `partial`: it ran to its end, but would also remove fields that the plan cannot show.
+   */
+  state: Outcome["state"] | "stopped" | "partial";
   /** It is paused, and was planned as if resumed. */
   paused?: boolean;
 }
@@ -52,6 +55,8 @@ export class Planner {
   readonly #env: Env;
   readonly #others = new Map<string, { connection: Connection; dryRun: DryRun }>();
   readonly #reconciles = new Map<string, PlannedReconcile>();
+  /** By reconcile, the children whose fields it takes over. A later round no longer sees that happen. */
+  readonly #inherited = new Map<string, Set<string>>();
   #named = new Set<string>();
 
   constructor(server: Transport, reconcilers: Reconciler[], env: Env) {
@@ -124,6 +129,7 @@ export class Planner {
 
   async #reconcile(reconciler: Reconciler, target: Target): Promise<void> {
     const { name, primary, outlivesPrimary } = reconciler;
+    const id = `${name} ${keyText(target.key)}`;
     const stop = new AbortController();
     const primaryPath = outlivesPrimary ? "" : objectPath(primary, target.key);
     let paused: true | undefined;
@@ -145,6 +151,11 @@ export class Planner {
     const transport: Transport = {
       send: async (request) => {
         const answer = await local.send(request);
+        // The server dry-runs the apply that follows against the stored managers, so it removes nothing.
+        if (request.method === "PATCH" && (request.body as Partial<KubeObject>).metadata?.managedFields) {
+          const { kind, metadata } = answer as KubeObject;
+          this.#inherited.set(id, (this.#inherited.get(id) ?? new Set<string>()).add(`${kind} ${metadata.name}`));
+        }
         const isNamed = request.path === primaryPath && this.#named.has(primaryPath);
         const annotations = isNamed ? (answer as KubeObject).metadata?.annotations : undefined;
         if (annotations?.[PAUSED] === "true") {
@@ -162,11 +173,19 @@ export class Planner {
     const surroundings = { reconciler, transport, connect, log, env: this.#env };
     const { outcome } = await reconcileKey(surroundings, { ...target, signal: stop.signal });
     if (outcome.reason === "Absent") return;
-    const { state, reason, message } = stop.signal.aborted
-      ? ({ state: "stopped", reason: stop.signal.reason.reason, message: stop.signal.reason.message } as const)
-      : outcome;
+    let state: PlannedReconcile["state"] = outcome.state;
+    let { reason, message } = outcome;
+    const inherited = this.#inherited.get(id);
+    if (stop.signal.aborted) {
+      state = "stopped";
+      ({ reason, message } = stop.signal.reason as ReconcileError);
+    } else if (inherited && state !== "failed" && state !== "invalid") {
+      state = "partial";
+      reason = "Inherited";
+      message = `an earlier operator's fields may also be removed from ${[...inherited].join(", ")}`;
+    }
     const subject = { function: name, kind: primary.kind, ...keyOf(target.key) };
-    this.#reconciles.set(`${name} ${keyText(target.key)}`, { ...subject, state, reason, message, paused });
+    this.#reconciles.set(id, { ...subject, state, reason, message, paused });
   }
 
   #other(endpoint: Endpoint): DryRun {

@@ -175,3 +175,21 @@ test("a write to a kind whose CRD is missing fails, as it would for real", async
   );
   expect(reconciles).toMatchObject([{ state: "failed", message: expect.stringContaining("is its CRD installed?") }]);
 });
+
+test("a child whose fields are inherited is named as planned only in part", async () => {
+  const {
+    metadata: { uid },
+  } = await cluster.client.create(Vault, { metadata: one, spec: {} });
+  const ownerReferences = [{ apiVersion: Vault.apiVersion, kind: "Vault", name: "one", uid, controller: true }];
+  await cluster.client.create(ConfigMap, { metadata: { ...one, ownerReferences }, data: { kept: "1", dropped: "1" } });
+  const planWith = (inherit) =>
+    planVault((_vault, { apply }) =>
+      apply(ConfigMap, { metadata: one, data: { kept: "2" } }, { inherit }).then(() => ready()),
+    );
+  expect((await planWith(false)).reconciles).toMatchObject([{ state: "ready" }]);
+  const { reconciles, changes } = await planWith(true);
+  expect(reconciles).toMatchObject([
+    { state: "partial", message: expect.stringContaining("removed from ConfigMap one") },
+  ]);
+  expect(changes[0].after.data.kept).toBe("2");
+});
