@@ -4,9 +4,10 @@ import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
 import { objectPath } from "../../shared/client/paths.ts";
 import type { Transport } from "../../shared/client/transport.ts";
 import type { Kind } from "../../shared/schema/kind.ts";
-import type { KubeObject, Stored } from "../../shared/schema/object.ts";
+import type { Key, KubeObject, Stored } from "../../shared/schema/object.ts";
 import { discoverKind } from "../host/install.ts";
 import type { Found } from "../inspect/cluster.ts";
+import type { DryRun } from "./dry-run.ts";
 import { isEmpty, patchFor, type Rules, readRules, STRATEGIC } from "./patch.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -60,7 +61,7 @@ async function applyOne(
 
 /** Applies manifests through a dry run. `isForced` is whether the namespace came from `-n`. */
 export async function applyManifests(
-  dryRun: Transport,
+  dryRun: DryRun,
   objects: KubeObject[],
   { namespace, isForced }: { namespace: string; isForced: boolean },
 ): Promise<Found[]> {
@@ -78,13 +79,17 @@ export async function applyManifests(
     return reading;
   }
 
+  function kindOf(object: KubeObject): Promise<Kind> {
+    const id = `${object.apiVersion} ${object.kind}`;
+    const discovering = kinds.get(id) ?? discoverKind(new Client(dryRun), object);
+    kinds.set(id, discovering);
+    return discovering;
+  }
+
   async function apply(object: KubeObject): Promise<Found> {
     const { apiVersion, metadata } = object;
-    const id = `${apiVersion} ${object.kind}`;
     try {
-      const discovering = kinds.get(id) ?? discoverKind(new Client(dryRun), object);
-      kinds.set(id, discovering);
-      const kind = await discovering.catch((error) => {
+      const kind = await kindOf(object).catch((error) => {
         throw isKindMissing(error)
           ? new Error(`The cluster does not serve ${apiVersion}: install its CRDs first`)
           : error;
@@ -109,6 +114,17 @@ export async function applyManifests(
     ]),
   );
   const distinct = [...byId.values()];
+  const groups = new Map<Promise<Kind>, Key[]>();
+  for (const object of distinct) {
+    const keys = groups.get(kindOf(object)) ?? [];
+    keys.push({ name: object.metadata.name, namespace: object.metadata.namespace || namespace });
+    groups.set(kindOf(object), keys);
+  }
+  await pMap(groups, async ([discovering, keys]) => {
+    // `apply` reports a kind that is not served.
+    const kind = await discovering.catch(() => undefined);
+    if (kind) await dryRun.preload(kind, keys);
+  });
   const namespaces = await pMap(
     distinct.filter(({ kind }) => kind === "Namespace"),
     apply,

@@ -1,9 +1,12 @@
+import { Client } from "../../shared/client/client.ts";
 import { ApiError, hasCode, isNotFound } from "../../shared/client/errors.ts";
+import { objectPath } from "../../shared/client/paths.ts";
 import { readId } from "../../shared/client/shared-reads.ts";
 import { type ApiRequest, isWrite, type Transport } from "../../shared/client/transport.ts";
 import { byCodePoint, sameJson } from "../../shared/schema/json.ts";
-import { isTerminating, keyText, type Metadata, timestamp } from "../../shared/schema/object.ts";
-import { isSelected, type Place, pathOf, placeOf } from "./place.ts";
+import type { Kind } from "../../shared/schema/kind.ts";
+import { isTerminating, type Key, keyText, type Metadata, timestamp } from "../../shared/schema/object.ts";
+import { type Place, pathOf, placeOf, selectorOf } from "./place.ts";
 import { type Planned, simulate, succeeding } from "./simulate.ts";
 
 /** One object before and after. It is absent from a side that is `undefined`. */
@@ -22,6 +25,8 @@ export class NotSent extends Error {}
 
 const APPLY = "application/apply-patch+yaml";
 const BUILT_IN_NAMESPACES = ["default", "kube-public", "kube-node-lease"];
+/** About how many single reads cost as much as one page of a list. */
+const READS_PER_PAGE = 40;
 
 /**
  * A server as it would be after some writes, none of which it stores. The first write to an object is the server's own
@@ -32,11 +37,11 @@ export class DryRun implements Transport {
   readonly writes: PlannedWrite[] = [];
   readonly #server: Transport;
   readonly #isKubernetes: boolean;
-  /** By resource, then by key. */
-  readonly #planned = new Map<string, Map<string, Transition>>();
+  /** By resource, then by namespace, then by name. */
+  readonly #planned = new Map<string, Map<string, Map<string, Transition>>>();
   readonly #discovered = new Map<string, Promise<unknown>>();
-  /** Live objects, as first read. A pass rereads all that it has read, and many share one input. */
-  readonly #reads = new Map<string, Promise<unknown>>();
+  /** Live objects and pages as first read, by `subjectOf`. A pass rereads all that it has read, and many share one input. */
+  readonly #reads = new Map<string, Map<string, Promise<unknown>>>();
   #version = 0;
 
   /** Another server may not be Kubernetes at all, so a kind that it does not list proves nothing. */
@@ -46,14 +51,48 @@ export class DryRun implements Transport {
   }
 
   transitions(): Transition[] {
-    return [...this.#planned.values()].flatMap((objects) => [...objects.values()]);
+    return [...this.#planned.keys()].flatMap((resource) => this.#plannedIn(resource));
+  }
+
+  /** Reads many objects with one list, for as many pages as that is likely to cost less than a read of each. */
+  async preload(kind: Kind, keys: Key[]): Promise<void> {
+    if (keys.length < READS_PER_PAGE) return;
+    try {
+      const wanted = new Map<string, Place>();
+      for (const path of keys.map((key) => objectPath(kind, key))) {
+        const place = placeOf(path);
+        if (place && !this.#find(place) && !this.#reads.has(subjectOf(place))) wanted.set(path, place);
+      }
+      const [first, ...others] = new Set([...wanted.values()].map(({ namespace }) => namespace));
+      const namespace = others.length === 0 ? first : undefined;
+      const client = new Client(this.#server);
+      let token: string | undefined;
+      for (let pages = Math.floor(wanted.size / READS_PER_PAGE); pages > 0 && wanted.size > 0; pages--) {
+        const page = await client.page(kind, { namespace, continue: token });
+        for (const item of page.items) {
+          const path = objectPath(kind, item.metadata);
+          const place = wanted.get(path);
+          // The items of a built-in kind's list do not name it.
+          const object = { apiVersion: kind.apiVersion, kind: kind.kind, ...item };
+          if (place) entryOf(this.#reads, subjectOf(place)).set(path, Promise.resolve(object));
+          wanted.delete(path);
+        }
+        token = page.continue;
+        if (token) continue;
+        for (const [path, place] of wanted)
+          entryOf(this.#reads, subjectOf(place)).set(path, Promise.resolve(undefined));
+        return;
+      }
+    } catch {
+      // This costs only speed: each is then read, and any fault reported, by itself.
+    }
   }
 
   async send(request: ApiRequest): Promise<unknown> {
     const place = placeOf(request.path);
     if (!isWrite(request)) {
       if (!place || request.method !== "GET") return this.#server.send(request);
-      return place.name === undefined ? this.#list(place, request) : this.#get(place, request);
+      return structuredClone(await (place.name === undefined ? this.#list(place, request) : this.#get(place, request)));
     }
     if (!place || !(await this.#isServed(place))) {
       throw place && this.#isKubernetes
@@ -68,8 +107,10 @@ export class DryRun implements Transport {
     try {
       return structuredClone(await this.#write({ ...place, name }, { ...request, body }));
     } catch (error) {
-      // The cluster has moved on, and the pass is about to start again.
-      if (hasCode(error, 409) || hasCode(error, 404)) this.#reads.clear();
+      // The object may have moved on, and the pass is about to start again.
+      if ((hasCode(error, 409) || hasCode(error, 404)) && !this.#find({ ...place, name })) {
+        for (const each of [name, undefined]) this.#reads.delete(subjectOf({ ...place, name: each }));
+      }
       throw error;
     }
   }
@@ -83,35 +124,48 @@ export class DryRun implements Transport {
     return kind === "APIResourceList" && (resources?.some(({ name }) => name === plural) ?? false);
   }
 
-  #find({ resource, namespace, name = "" }: Place): Transition | undefined {
-    return this.#planned.get(resource)?.get(keyText({ namespace, name }));
+  #find({
+    resource,
+    namespace = "",
+    name = "",
+  }: Pick<Place, "resource" | "namespace" | "name">): Transition | undefined {
+    return this.#planned.get(resource)?.get(namespace)?.get(name);
   }
 
-  async #read(request: ApiRequest): Promise<unknown> {
-    const id = readId(request);
-    const reading = this.#reads.get(id) ?? this.#server.send({ ...request, signal: undefined });
-    this.#reads.set(id, reading);
-    return structuredClone(await reading);
+  #plannedIn(resource: string, namespace?: string): Transition[] {
+    const byNamespace = this.#planned.get(resource);
+    if (namespace !== undefined) return [...(byNamespace?.get(namespace)?.values() ?? [])];
+    return [...(byNamespace?.values() ?? [])].flatMap((objects) => [...objects.values()]);
+  }
+
+  /** The answer is shared, so it must not be changed. */
+  async #read(place: Place, request: ApiRequest): Promise<unknown> {
+    const [reads, id] = [entryOf(this.#reads, subjectOf(place)), readId(request)];
+    const reading = reads.get(id) ?? this.#server.send({ ...request, signal: undefined });
+    reads.set(id, reading);
+    const answer = await reading;
+    if (answer === undefined) throw notFound(place, request);
+    return answer;
   }
 
   async #get(place: Place, request: ApiRequest): Promise<unknown> {
     const planned = this.#find(place);
-    if (!planned) return this.#read(request);
+    if (!planned) return this.#read(place, request);
     if (!planned.after) throw notFound(place, request);
-    return structuredClone(planned.after);
+    return planned.after;
   }
 
-  async #list({ resource, namespace }: Place, request: ApiRequest): Promise<unknown> {
-    const page = (await this.#server.send(request)) as { items: Planned[] | null };
-    const planned = this.#planned.get(resource);
-    if (!planned) return page;
+  async #list(place: Place, request: ApiRequest): Promise<unknown> {
+    const { resource, namespace } = place;
+    const page = (await this.#read(place, request)) as { items: Planned[] | null };
+    if (!this.#planned.has(resource)) return page;
     // All that is planned goes on the first page.
-    const added = request.query?.continue ? [] : [...planned.values()].flatMap(({ after }) => after ?? []);
-    const isWanted = (object: Planned): boolean =>
-      (namespace ?? object.metadata.namespace) === object.metadata.namespace && isSelected(object, request);
+    const added = request.query?.continue
+      ? []
+      : this.#plannedIn(resource, namespace).flatMap(({ after }) => after ?? []);
     const items = [
-      ...(page.items ?? []).filter(({ metadata }) => !planned.has(keyText(metadata))),
-      ...structuredClone(added.filter(isWanted)),
+      ...(page.items ?? []).filter(({ metadata: { namespace, name } }) => !this.#find({ resource, namespace, name })),
+      ...(added.length > 0 ? added.filter(selectorOf(request)) : []),
     ];
     return { ...page, items: items.sort((a, b) => byCodePoint(keyText(a.metadata), keyText(b.metadata))) };
   }
@@ -131,27 +185,21 @@ export class DryRun implements Transport {
 
     next = { ...next, metadata: { ...next.metadata, resourceVersion: `planned-${++this.#version}` } };
     const after = isTerminating(next) && !next.metadata.finalizers?.length ? undefined : next;
-    const objects = this.#planned.get(place.resource) ?? new Map<string, Transition>();
-    this.#planned.set(place.resource, objects);
-    objects.set(keyText(next.metadata), { before: earlier ? earlier.before : current, after });
+    const objects = entryOf(entryOf(this.#planned, place.resource), place.namespace ?? "");
+    objects.set(next.metadata.name, { before: earlier ? earlier.before : current, after });
     this.writes.push({ before: current, after, manager: request.query?.fieldManager, isStatus: place.isStatus });
     return next;
   }
 
   async #live(place: Place): Promise<Planned | undefined> {
     if (place.name === undefined) return undefined;
-    const reading = this.#read({ method: "GET", path: pathOf(place) }) as Promise<Planned>;
+    const reading = this.#read(place, { method: "GET", path: pathOf(place) }) as Promise<Planned>;
     return reading.catch((error) => (isNotFound(error) ? undefined : Promise.reject(error)));
   }
 
-  async #first(place: Place, request: ApiRequest): Promise<Planned> {
-    try {
-      return await this.#dryRun(request);
-    } catch (error) {
-      const isNamespacePlanned = this.#planned.get("namespaces.")?.get(place.namespace ?? "")?.after;
-      if (hasCode(error, 404) && isNamespacePlanned) return this.#elsewhere(place, request);
-      throw error;
-    }
+  #first(place: Place, request: ApiRequest): Promise<Planned> {
+    const namespace = this.#find({ resource: "namespaces.", name: place.namespace });
+    return namespace?.after && !namespace.before ? this.#elsewhere(place, request) : this.#dryRun(request);
   }
 
   /** The server refuses a dry run in a namespace that is only planned, so another lends its defaults and validation. */
@@ -191,6 +239,17 @@ export class DryRun implements Transport {
       throw error;
     }
   }
+}
+
+/** One object, or all the lists of one resource. */
+function subjectOf({ resource, namespace, name }: Place): string {
+  return name === undefined ? resource : `${resource} ${keyText({ namespace, name })}`;
+}
+
+function entryOf<T>(maps: Map<string, Map<string, T>>, key: string): Map<string, T> {
+  const entry = maps.get(key) ?? new Map<string, T>();
+  maps.set(key, entry);
+  return entry;
 }
 
 function notFound({ name, plural }: Place, request: ApiRequest): ApiError {

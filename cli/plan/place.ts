@@ -37,22 +37,33 @@ export function pathOf({ root, namespace, plural, name }: Place): string {
     .join("/");
 }
 
+type Test = (object: KubeObject) => boolean;
+
 /** Understands the equality and existence terms that the typed client builds. */
-function satisfies(selector: unknown, read: (key: string) => unknown, absent?: string): boolean {
-  return (String(selector ?? "").match(/(?:\\.|[^,\\])+/g) ?? []).every((term) => {
-    const [, not, key, operator, value = ""] = /^(!?)([\w./-]+)(?:(!=|==?)(.*))?$/.exec(term) ?? [];
+function testsOf(selector: unknown, read: (object: KubeObject, key: string) => unknown): Test[] {
+  return (String(selector ?? "").match(/(?:\\.|[^,\\])+/g) ?? []).map((term): Test => {
+    const [, not, key, operator, escaped = ""] = /^(!?)([\w./-]+)(?:(!=|==?)(.*))?$/.exec(term) ?? [];
     if (!key) throw new Error(`lull plan cannot apply the selector "${term}" to planned objects`);
-    const actual = read(key) ?? absent;
-    if (!operator) return (actual === undefined) === (not === "!");
-    return (actual !== undefined && String(actual) === value.replace(/\\(.)/g, "$1")) === (operator !== "!=");
+    const value = escaped.replace(/\\(.)/g, "$1");
+    return (object) => {
+      const actual = read(object, key);
+      if (!operator) return (actual === undefined) === (not === "!");
+      return (actual !== undefined && String(actual) === value) === (operator !== "!=");
+    };
   });
 }
 
-export function isSelected(object: KubeObject, { query = {} }: ApiRequest): boolean {
-  const field = (path: string): unknown =>
-    path.split(".").reduce<unknown>((value, name) => (isJsonObject(value) ? fieldOf(value, name) : undefined), object);
-  return (
-    satisfies(query.labelSelector, (key) => fieldOf(object.metadata.labels ?? {}, key)) &&
-    satisfies(query.fieldSelector, field, "")
-  );
+function fieldAt(object: KubeObject, path: string): unknown {
+  return path
+    .split(".")
+    .reduce<unknown>((value, name) => (isJsonObject(value) ? fieldOf(value, name) : undefined), object);
+}
+
+/** Whether a list's selectors match an object. */
+export function selectorOf({ query = {} }: ApiRequest): Test {
+  const tests = [
+    ...testsOf(query.labelSelector, ({ metadata }, key) => fieldOf(metadata.labels ?? {}, key)),
+    ...testsOf(query.fieldSelector, (object, path) => fieldAt(object, path) ?? ""),
+  ];
+  return (object) => tests.every((test) => test(object));
 }

@@ -4,6 +4,7 @@ import { compare, imprintOf } from "../../services/relay/difference.ts";
 import { Client } from "../../shared/client/client.ts";
 import { ConnectionError, isKindMissing } from "../../shared/client/errors.ts";
 import { objectPath } from "../../shared/client/paths.ts";
+import { readId } from "../../shared/client/shared-reads.ts";
 import { type Connection, connectTo, type Endpoint, type Transport } from "../../shared/client/transport.ts";
 import { type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
 import { type Position, Stages, type Target } from "../../shared/function/stages.ts";
@@ -44,6 +45,11 @@ interface Cause {
   metadata: EventMetadata;
 }
 
+interface Job {
+  reconciler: Reconciler;
+  target: Required<Target>;
+}
+
 const MAX_ROUNDS = 25;
 const CONCURRENCY = 16;
 const log = pino({ enabled: false });
@@ -68,13 +74,21 @@ export class Planner {
   async plan(named: Found[]): Promise<Plan> {
     this.#named = new Set(named.map(({ kind, object }) => objectPath(kind, object.metadata)));
     let causes = named.flatMap(({ kind, object }) =>
-      this.#reconcilers.map((reconciler) => ({ reconciler, kind, metadata: eventMetadata(object.metadata) })),
+      this.#reconcilers
+        .filter(({ routes }) => routes.some((route) => isKind(route.kind, kind)))
+        .map((reconciler) => ({ reconciler, kind, metadata: eventMetadata(object.metadata) })),
     );
     for (let round = 0; ; round++) {
       causes = causes.concat(this.cluster.writes.splice(0).flatMap((write) => this.#causesOf(write)));
       if (causes.length === 0) break;
       if (round === MAX_ROUNDS) throw new Error(`The reconcilers still woke each other after ${MAX_ROUNDS} rounds`);
       const jobs = await this.#jobsFor(causes.splice(0));
+      await pMap(this.#reconcilers, (reconciler) =>
+        this.#preload(
+          reconciler,
+          jobs.filter((job) => job.reconciler === reconciler),
+        ),
+      );
       await pMap(jobs, ({ reconciler, target }) => this.#reconcile(reconciler, target), { concurrency: CONCURRENCY });
     }
     const remote = [...this.#others].flatMap(([server, { connection, dryRun }]) => {
@@ -103,18 +117,31 @@ export class Planner {
     );
   }
 
-  async #jobsFor(causes: Cause[]): Promise<{ reconciler: Reconciler; target: Target }[]> {
-    const client = new Client(this.cluster);
-    const jobs = new Map<string, { reconciler: Reconciler; target: Target }>();
+  async #jobsFor(causes: Cause[]): Promise<Job[]> {
+    // Nothing is written meanwhile, so causes that list the same objects can share one copy.
+    const answers = new Map<string, Promise<unknown>>();
+    const client = new Client({
+      send: (request) => {
+        if (request.method !== "GET") return this.cluster.send(request);
+        const answer = answers.get(readId(request)) ?? this.cluster.send(request);
+        answers.set(readId(request), answer);
+        return answer;
+      },
+    });
+    const jobs = new Map<string, Job>();
     const map = async ({ reconciler, kind: { apiVersion, kind }, metadata }: Cause): Promise<void> => {
       const scope = scopeOf(reconciler, this.#env);
-      for (const stage of new Stages(reconciler, client, this.#env).forChange({ apiVersion, kind, metadata })) {
+      // With no children, so that it does not read them ahead for each cause.
+      const stages = new Stages({ ...reconciler, owns: [] }, client, this.#env);
+      for (const stage of stages.forChange({ apiVersion, kind, metadata })) {
         for (let from: Position | undefined = {}; from; ) {
           const { targets, next }: Awaited<ReturnType<typeof stage>> = await stage(from, new Snapshot());
           for (const { key, strays = [] } of targets) {
             if (scope && key.namespace && key.namespace !== scope) continue;
             const id = `${reconciler.name} ${keyText(key)}`;
-            jobs.set(id, { reconciler, target: { key, strays: [...(jobs.get(id)?.target.strays ?? []), ...strays] } });
+            const job: Job = jobs.get(id) ?? { reconciler, target: { key, strays: [] } };
+            job.target.strays.push(...strays);
+            jobs.set(id, job);
           }
           from = next;
         }
@@ -123,8 +150,21 @@ export class Planner {
     // A system that is not installed has nothing to wake.
     const unlessMissing = (error: unknown): Promise<void> | undefined =>
       isKindMissing(error) ? undefined : Promise.reject(error);
-    await pMap(causes, (cause) => map(cause).catch(unlessMissing), { concurrency: CONCURRENCY });
+    const distinct = new Map(
+      causes.map((cause) => [
+        JSON.stringify([cause.reconciler.name, cause.kind.group, cause.kind.kind, cause.metadata]),
+        cause,
+      ]),
+    );
+    await pMap(distinct.values(), (cause) => map(cause).catch(unlessMissing), { concurrency: CONCURRENCY });
     return [...jobs.values()];
+  }
+
+  /** The primary objects, and the listed children that are named like them. */
+  async #preload({ primary, owns }: Reconciler, jobs: Job[]): Promise<void> {
+    const keys = jobs.map(({ target }) => target.key);
+    const children = owns.filter(({ kind, listed }) => listed && kind.namespaced === primary.namespaced);
+    await pMap([primary, ...children.map(({ kind }) => kind)], (kind) => this.cluster.preload(kind, keys));
   }
 
   async #reconcile(reconciler: Reconciler, target: Target): Promise<void> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { parseManifests } from "../../cli/plan/files.ts";
-import { isSelected, placeOf } from "../../cli/plan/place.ts";
+import { placeOf, selectorOf } from "../../cli/plan/place.ts";
 import { projectNames } from "../../cli/scaffold/names.ts";
 import { loadKubeConfig } from "../../shared/client/kubeconfig.ts";
 import { Metrics } from "../../shared/telemetry/metrics.ts";
@@ -118,7 +118,7 @@ test("a plan knows only objects, collections and status as having a dry run", ()
 
 test("a planned object joins a list only if the selectors match it", () => {
   const object = { metadata: { name: "a,b", labels: { app: "web" } }, status: { busy: true } };
-  const selects = (query) => isSelected(object, { query });
+  const selects = (query) => selectorOf({ query })(object);
   expect(
     [
       {},

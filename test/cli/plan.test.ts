@@ -12,6 +12,7 @@ import binding from "../../functions/reconcile-security-intent-binding/index.ts"
 import { pathWithQuery } from "../../shared/client/transport.ts";
 import { ConfigMap, Deployment, defineReconciler, ready, waiting } from "../../shared/index.ts";
 import { externalKind } from "../../shared/schema/kind.ts";
+import { SecurityIntent, SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
 import { useCluster } from "../../testing/index.ts";
 import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
 import { scratchDir } from "./support.ts";
@@ -192,4 +193,47 @@ test("a child whose fields are inherited is named as planned only in part", asyn
     { state: "partial", message: expect.stringContaining("removed from ConfigMap one") },
   ]);
   expect(changes[0].after.data.kept).toBe("2");
+});
+
+test("a plan of many objects repeats no read, and lists in place of reading each", async () => {
+  const names = Array.from({ length: 60 }, (_each, at) => `n${at}`);
+  const selector = { workloadSelector: { matchLabels: { app: "web" } } };
+  const bindings = names.map((name) =>
+    objectOf(SecurityIntentBinding, { spec: { intents: [{ name }], selector } }, { name }),
+  );
+  const intents = names.map((name) =>
+    objectOf(
+      SecurityIntent,
+      { spec: { intent: { id: "dnsManipulation", action: "Block" } } },
+      { name, namespace: undefined },
+    ),
+  );
+  await cluster.put(bindings);
+  let mapped = 0;
+  const routes = binding.routes.map((route) => ({
+    ...route,
+    map(...args) {
+      if (route.kind === SecurityIntent) mapped++;
+      return route.map(...args);
+    },
+  }));
+
+  const { changes, requests } = await planOf([...intents, ...bindings], [{ ...binding, routes }]);
+  expect(changes.filter(({ kind }) => kind === "NimbusPolicy")).toHaveLength(60);
+  expect(mapped).toBe(60);
+  expect(requests.filter((request) => request.startsWith("GET")).length).toBeLessThan(10);
+  expect(requests.filter((request) => /^PATCH.*bindings\/n\d+\?/.test(request))).toEqual([]);
+});
+
+test("a plan reads an object again once the server has a newer one", async () => {
+  await cluster.client.create(ConfigMap, { metadata: one, data: { a: "1" } });
+  let passes = 0;
+  const { changes } = await planVault(async (_vault, { client, patch }) => {
+    const [listed] = await client.list(ConfigMap, { namespace: "default" });
+    await client.get(ConfigMap, one);
+    if (passes++ === 0) await cluster.client.patch(ConfigMap, one, { data: { b: "2" } });
+    await patch(ConfigMap, listed, { data: { c: "3" } });
+    return ready();
+  });
+  expect(changes[0].after.data).toEqual({ a: "1", b: "2", c: "3" });
 });
