@@ -19,8 +19,8 @@ export async function setPaused(
     const serving = reconcilers.filter(({ primary }) => isKind(primary, kind));
     if (serving.length === 0)
       throw new Error(`No reconciler is for ${kind.plural}: name the object that owns this one`);
-    if (serving.every(({ outlivesPrimary }) => outlivesPrimary)) {
-      throw new Error(`${serving[0]?.name} cannot be paused: its work is not tied to one ${kind.kind}`);
+    if (!serving.some(({ pausable }) => pausable)) {
+      throw new Error(`${serving[0]?.name} cannot be paused: it ignores ${PAUSED}`);
     }
     if (name === undefined && !options.all) throw new Error(`Name one, as in ${words[0]}/NAME, or pass --all`);
   }

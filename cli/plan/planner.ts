@@ -13,12 +13,13 @@ import { type Outcome, ReconcileError } from "../../shared/reconcile/outcome.ts"
 import { fieldManagerOf } from "../../shared/reconcile/pass.ts";
 import { reconcileKey } from "../../shared/reconcile/runner.ts";
 import { Snapshot } from "../../shared/reconcile/snapshot.ts";
-import { PAUSED } from "../../shared/schema/annotations.ts";
+import { isPaused, PAUSED } from "../../shared/schema/annotations.ts";
 import { isKind, type Kind } from "../../shared/schema/kind.ts";
 import { type Key, type KubeObject, keyOf, keyText } from "../../shared/schema/object.ts";
 import type { Env } from "../../shared/system/runtime.ts";
 import type { Found } from "../inspect/cluster.ts";
 import { DryRun, NotSent, type PlannedWrite, type Transition } from "./dry-run.ts";
+import { placeOf } from "./place.ts";
 
 /** How the last planned reconcile of one key ended. */
 export interface PlannedReconcile extends Key, Pick<Outcome, "reason" | "message"> {
@@ -168,10 +169,9 @@ export class Planner {
   }
 
   async #reconcile(reconciler: Reconciler, target: Target): Promise<void> {
-    const { name, primary, outlivesPrimary } = reconciler;
+    const { name, primary, pausable } = reconciler;
     const id = `${name} ${keyText(target.key)}`;
     const stop = new AbortController();
-    const primaryPath = outlivesPrimary ? "" : objectPath(primary, target.key);
     let paused: true | undefined;
 
     // What follows a call that cannot be previewed depends on its answer. Aborting keeps the pass from reporting a failure.
@@ -196,11 +196,17 @@ export class Planner {
           const { kind, metadata } = answer as KubeObject;
           this.#inherited.set(id, (this.#inherited.get(id) ?? new Set<string>()).add(`${kind} ${metadata.name}`));
         }
-        const isNamed = request.path === primaryPath && this.#named.has(primaryPath);
-        const annotations = isNamed ? (answer as KubeObject).metadata?.annotations : undefined;
-        if (annotations?.[PAUSED] === "true") {
-          paused = true;
-          delete annotations[PAUSED];
+        const place = placeOf(request.path);
+        if (pausable && place?.resource === `${primary.plural}.${primary.group}`) {
+          // A keyed reconciler may find its objects in a list.
+          const isList = request.method === "GET" && place.name === undefined;
+          const objects = isList ? ((answer as { items: KubeObject[] | null }).items ?? []) : [answer as KubeObject];
+          for (const { metadata } of objects.filter(isPaused)) {
+            const isOwn = keyText(reconciler.keyOf(eventMetadata(metadata))) === keyText(target.key);
+            if (!isOwn || !this.#named.has(objectPath(primary, metadata))) continue;
+            paused = true;
+            delete metadata.annotations?.[PAUSED];
+          }
         }
         return answer;
       },

@@ -1,3 +1,4 @@
+import type { Reconciler } from "../../shared/reconcile/declaration.ts";
 import { findCondition, hasLibraryStatus } from "../../shared/reconcile/status.ts";
 import { isPaused } from "../../shared/schema/annotations.ts";
 import type { Kind } from "../../shared/schema/kind.ts";
@@ -63,8 +64,8 @@ export function runsPods({ group, kind }: Kind): boolean {
   return group === "apps" || (group === "batch" && kind === "Job");
 }
 
-/** `isReconciled` is whether a reconciler is for this kind, and so heeds its pause and writes its status. */
-export function readinessOf(kind: Kind, object: Described, isReconciled: boolean): Readiness {
+/** `reconcilers` are those for this kind. */
+export function readinessOf(kind: Kind, object: Described, reconcilers: Reconciler[]): Readiness {
   const { generation, finalizers } = object.metadata;
   // Someone else's kind may hold anything under `conditions`.
   const condition = Array.isArray(object.status?.conditions) ? findCondition(object, "Ready") : undefined;
@@ -73,11 +74,12 @@ export function readinessOf(kind: Kind, object: Described, isReconciled: boolean
     const message = [finalizers && `Waiting for ${finalizers.join(", ")}`, why].filter(Boolean).join(": ");
     return { ready: false, reason: "Terminating", message: message || undefined };
   }
-  if (isReconciled && isPaused(object)) {
+  if (isPaused(object) && reconcilers.some(({ pausable }) => pausable)) {
     const ready = condition?.status === "True" && !isBehind(object);
     return { ready, reason: "Paused", message: "Nothing is written for it until `lull resume`" };
   }
-  if (isReconciled && hasLibraryStatus(kind) && isBehind(object)) {
+  const writesStatus = hasLibraryStatus(kind) && reconcilers.some(({ outlivesPrimary }) => !outlivesPrimary);
+  if (writesStatus && isBehind(object)) {
     const message = `Generation ${generation} has not been reconciled yet. If that lasts, check that its function runs`;
     return { ready: false, reason: "NotReconciled", message };
   }

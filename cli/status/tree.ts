@@ -67,12 +67,12 @@ export async function growForest(client: Client, reconcilers: Reconciler[], tops
 
   function add({ kind, object }: Found): Branch {
     const { metadata } = object;
-    const isReconciled = reconcilers.some(({ primary, outlivesPrimary }) => isKind(primary, kind) && !outlivesPrimary);
+    const serving = reconcilers.filter(({ primary }) => isKind(primary, kind));
     const node = {
       apiVersion: kind.apiVersion,
       kind: kind.kind,
       ...keyOf(metadata),
-      ...readinessOf(kind, object, isReconciled),
+      ...readinessOf(kind, object, serving),
       kept: isKept(object) || undefined,
       createdAt: metadata.creationTimestamp,
       children: [],

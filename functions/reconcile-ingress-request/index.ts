@@ -36,6 +36,7 @@ export default defineKeyedReconciler({
   system: konstellation,
   for: IngressRequest,
   keyOf: ({ namespace }) => keyFor(namespace),
+  pausable: true,
   // No watch or permission names Istio's namespace: a Role there could not be installed before Istio is.
   watches: [
     { kind: Ingress, labels: OURS, fromAnyNamespace: true, map: (ingress) => [keyOfIngress(ingress) ?? []].flat() },

@@ -106,6 +106,8 @@ export interface Reconciler {
   access: Access[];
   /** Whether a key has work to do once its primary object is gone. */
   outlivesPrimary: boolean;
+  /** Whether it heeds `lull.dev/paused` on a primary object. */
+  pausable: boolean;
   keyOf(primary: EventMetadata): Key;
   run(pass: Pass): Promise<Outcome>;
 }

@@ -34,6 +34,8 @@ export interface KeyedDeclaration<P extends KubeObject> extends CommonDeclaratio
   /** The unit of work that a primary object belongs to. Default: the object itself. */
   keyOf?(primary: EventMetadata): Key;
   leftovers?: Leftover[];
+  /** Default: false. Tells the `lull` command that `reconcile` itself checks `isPaused`. */
+  pausable?: boolean;
   reconcile(key: Key, context: KeyContext): Promise<Outcome>;
 }
 
@@ -42,13 +44,14 @@ export interface KeyedDeclaration<P extends KubeObject> extends CommonDeclaratio
  * It reads what it needs, and has no owner, pause, pruning or status but what it writes itself.
  */
 export function defineKeyedReconciler<P extends KubeObject>(declaration: KeyedDeclaration<P>): Reconciler {
-  const { leftovers = [] } = declaration;
+  const { leftovers = [], pausable = false } = declaration;
   const base = common(declaration, declaration.keyOf ?? keyOf);
   return {
     ...base,
     leftovers,
     access: [...base.access, ...leftovers.map(({ kind, namespace }): Access => ({ kind, namespace, verbs: ["list"] }))],
     outlivesPrimary: true,
+    pausable,
     run: (pass) => declaration.reconcile(pass.key, pass.context()),
   };
 }
@@ -69,6 +72,7 @@ function common<P extends KubeObject>(
     owns: [],
     leftovers: [],
     outlivesPrimary: false,
+    pausable: true,
     routes: [
       { role: "primary", kind: primary, on, map: (changed) => [keyOfPrimary(changed)] },
       ...watches.map((watch) => ({ on: "any", ...watch, role: "watched" }) as Route),

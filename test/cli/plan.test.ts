@@ -7,17 +7,19 @@ import { applyManifests, LAST_APPLIED } from "../../cli/plan/apply.ts";
 import { changesOf } from "../../cli/plan/changes.ts";
 import { parseManifests } from "../../cli/plan/files.ts";
 import { Planner } from "../../cli/plan/planner.ts";
+import ingressRequest from "../../functions/reconcile-ingress-request/index.ts";
 import securityIntent from "../../functions/reconcile-security-intent/index.ts";
 import binding from "../../functions/reconcile-security-intent-binding/index.ts";
 import { pathWithQuery } from "../../shared/client/transport.ts";
 import { ConfigMap, Deployment, defineReconciler, ready, waiting } from "../../shared/index.ts";
 import { externalKind } from "../../shared/schema/kind.ts";
+import { IngressRequest } from "../../shared/systems/konstellation/kinds.ts";
 import { SecurityIntent, SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
 import { useCluster } from "../../testing/index.ts";
 import vault, { Vault } from "./project/functions/reconcile-vault/index.ts";
-import { scratchDir } from "./support.ts";
+import { lull, scratchDir } from "./support.ts";
 
-const cluster = useCluster({ reconcilers: [vault, securityIntent, binding], controllers: false });
+const cluster = useCluster({ reconcilers: [vault, securityIntent, binding, ingressRequest], controllers: false });
 const one = { namespace: "default", name: "one" };
 const objectOf = ({ apiVersion, kind }, fields, metadata = {}) => ({
   apiVersion,
@@ -236,4 +238,21 @@ test("a plan reads an object again once the server has a newer one", async () =>
     return ready();
   });
   expect(changes[0].after.data).toEqual({ a: "1", b: "2", c: "3" });
+});
+
+test("an IngressRequest can be paused, shows as paused, and is planned as if resumed", async () => {
+  const own = (args) => lull(args, { env: { KUBECONFIG: cluster.plane.kubeconfig } });
+  await cluster.client.create(IngressRequest, { metadata: one, spec: { hosts: ["a.example.com"] } });
+  expect((await own("pause ingressrequest/one")).stdout).toBe("IngressRequest default/one paused\n");
+  const [status, plan] = await Promise.all(
+    ["status", "plan"].map((command) => own(`${command} ingressrequest/one -o json`)),
+  );
+  expect(JSON.parse(status.stdout).items).toMatchObject([{ reason: "Paused" }]);
+  const { reconciles, changes } = JSON.parse(plan.stdout);
+  expect(reconciles).toMatchObject([{ paused: true }]);
+  expect(changes.find(({ kind }) => kind === "IngressRequest").after).toMatchObject({
+    metadata: { annotations: { "lull.dev/paused": "true" } },
+    status: { observedGeneration: 1 },
+  });
+  expect((await own("resume ingressrequest/one")).stdout).toBe("IngressRequest default/one resumed\n");
 });
