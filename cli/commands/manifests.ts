@@ -7,7 +7,9 @@ export async function manifests(source: ProjectSource, options: { out?: string; 
   const folder = options.out ?? join(source.root, "deploy");
   const files = manifestFiles(await loadProject(source));
   if (!options.check) {
-    console.log(`${files.size} files in ${folder}, ${writeFolder(folder, files).length} changed`);
+    const changed = writeFolder(folder, files);
+    for (const path of changed.filter((each) => !files.has(each))) console.log(`Removed ${join(folder, path)}`);
+    console.log(`${files.size} files in ${folder}, ${changed.length} changed`);
     return;
   }
   const outdated = outdatedPaths(folder, files);

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { GENERATED_HEADER } from "./yaml.ts";
 
 function readText(file: string): string | undefined {
@@ -7,10 +7,21 @@ function readText(file: string): string | undefined {
   return existsSync(file) ? readFileSync(file, "utf8").replaceAll("\r\n", "\n") : undefined;
 }
 
+/** What lies in the top-level folders that `files` has, or beside its top-level files. The rest is the user's. */
+function pathsAmong(folder: string, files: Map<string, string>): string[] {
+  const tops = new Set([...files.keys()].map((path) => path.slice(0, path.indexOf("/") + 1)));
+  return [...tops]
+    .filter((top) => existsSync(join(folder, top)))
+    .flatMap((top) =>
+      readdirSync(join(folder, top), { recursive: top !== "", encoding: "utf8" }).map(
+        (path) => top + path.replaceAll(sep, "/"),
+      ),
+    );
+}
+
 /** The paths that differ from `files`: changed, missing, or generated earlier and no longer wanted. */
 export function outdatedPaths(folder: string, files: Map<string, string>, header = GENERATED_HEADER): string[] {
-  const present = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  const unwanted = present.filter(
+  const unwanted = pathsAmong(folder, files).filter(
     (path) => /\.(yaml|md)$/.test(path) && !files.has(path) && readText(join(folder, path))?.startsWith(header),
   );
   return [

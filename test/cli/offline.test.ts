@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { parseManifests } from "../../cli/plan/files.ts";
@@ -13,6 +13,18 @@ test("the committed diagrams are what `lull diagrams` draws", async () => {
   expect(await lull("diagrams --check")).toMatchObject({ code: 0, stderr: "" });
   const { code, stderr } = await lull(["diagrams", "--check", "--out", scratchDir()]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("nimbus.md")]);
+});
+
+test("`lull manifests` removes what it no longer generates, says so, and leaves a copy in an overlay", async () => {
+  const out = scratchDir();
+  const paths = ["crds/old/kind.yaml", "my-overlay/copy.yaml", "copy.yaml"].map((path) => join(out, path));
+  for (const path of paths) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, readFileSync("deploy/crds/kustomization.yaml"));
+  }
+  const { stdout } = await lull(["manifests", "--out", out], { cwd: join(import.meta.dirname, "project") });
+  expect(paths.map(existsSync)).toEqual([false, true, true]);
+  expect(stdout.match(/^Removed .*/gm)).toEqual([`Removed ${paths[0]}`]);
 });
 
 test("every command's help has examples, and docs/cli.md has every command and option", async () => {
