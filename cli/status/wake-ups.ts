@@ -28,7 +28,7 @@ async function askDirectly(url: string): Promise<unknown> {
 async function askInCluster({ client }: Inspected, system: System): Promise<unknown> {
   const path = `${objectPath(Service, { namespace: namespaceOf(system), name: RELAY_NAME })}:http/proxy/wakeups`;
   try {
-    return await client.raw.send({ method: "GET", path, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return await client.raw.send({ method: "GET", path, timeoutMs: TIMEOUT_MS });
   } catch {
     throw new Error("none runs on this machine, and none answers in the cluster");
   }
