@@ -9,8 +9,7 @@ import { promisify } from "node:util";
 const V8_FLAGS = ["--no-opt", "--semi-space-growth-factor=1", "--heap-growing-percent=30"];
 
 function launcherFor(source: string, compiled: string, lastStep: string): string {
-  return `for (const flag of ${JSON.stringify(V8_FLAGS)}) require("node:v8").setFlagsFromString(flag);
-const script = new (require("node:vm").Script)(${JSON.stringify(`(function (require, module, __filename, __dirname) {${source}\n})`)}, {
+  return `const script = new (require("node:vm").Script)(${JSON.stringify(`(function (require, module, __filename, __dirname) {${source}\n})`)}, {
   filename: "lull-bundle",
   cachedData: Buffer.from("${compiled}", "base64"),
 });
@@ -28,5 +27,8 @@ export async function writeLauncher(file: string, source: string): Promise<void>
   const printCompiled = 'process.stdout.write(script.createCachedData().toString("base64"), () => process.exit())';
   const rehearsal = promisify(execFile)(process.execPath, ["--input-type=commonjs", "-"], { maxBuffer: 2 ** 28 });
   rehearsal.child.stdin?.end(launcherFor(source, "", `program.exports.rehearse().then(() => ${printCompiled});`));
-  await writeFile(file, launcherFor(source, (await rehearsal).stdout, "program.exports.start();"));
+  // Once a flag has changed, V8 rejects all compiled code, even that of Node's own modules. So they come last.
+  const start = `const { setFlagsFromString } = require("node:v8");
+program.exports.start().then(() => ${JSON.stringify(V8_FLAGS)}.forEach((flag) => setFlagsFromString(flag)));`;
+  await writeFile(file, launcherFor(source, (await rehearsal).stdout, start));
 }
