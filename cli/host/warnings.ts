@@ -31,8 +31,7 @@ export async function warnOfMissingCrds(
 }
 
 export async function warnOfPausedObjects(reconcilers: Reconciler[], client: Client, log: Logger): Promise<void> {
-  // A keyed reconciler cannot be paused.
-  for (const reconciler of reconcilers.filter(({ outlivesPrimary }) => !outlivesPrimary)) {
+  for (const reconciler of reconcilers.filter(({ pausable }) => pausable)) {
     const { primary } = reconciler;
     let [count, first] = [0, ""];
     try {
