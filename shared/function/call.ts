@@ -5,12 +5,22 @@ import type { Outcome } from "../reconcile/outcome.ts";
 import type { Assignment } from "../reconcile/pass.ts";
 import { Snapshot } from "../reconcile/snapshot.ts";
 import { type Cursor, type KeyEntry, MAX_KEYS, type ScanEntry, SWEEP_ID } from "../requeue/messages.ts";
-import { keyOf, keyText } from "../schema/object.ts";
-import type { Stage, Target } from "./stages.ts";
+import { type Key, keyOf, keyText } from "../schema/object.ts";
+import { WORTH_A_LIST } from "./read-ahead.ts";
+import type { Batch, Position, Stage, Target } from "./stages.ts";
 
 const CONCURRENCY = 32;
+
+interface Pace {
+  concurrency: number;
+  /** Pages of one stage in one call. */
+  pages: number;
+}
+const FAN_OUT_PACE: Pace = { concurrency: CONCURRENCY, pages: 4 };
 /** Lower, so that a sweep leaves room for live events. */
-const SWEEP_CONCURRENCY = 4;
+const SWEEP_PACE: Pace = { concurrency: 4, pages: 1 };
+
+type Task = Target & Partial<Job>;
 
 export interface Job extends Assignment {
   cause: string;
@@ -29,11 +39,15 @@ export interface CallOptions {
 
 /** The work of one HTTP call, and what is left over for its reply. */
 export class Call {
-  readonly requeued: KeyEntry[] = [];
+  readonly #requeued = new Map<string, KeyEntry>();
   readonly #options: CallOptions;
 
   constructor(options: CallOptions) {
     this.#options = options;
+  }
+
+  get requeued(): KeyEntry[] {
+    return [...this.#requeued.values()];
   }
 
   async wake(entries: KeyEntry[]): Promise<void> {
@@ -43,15 +57,15 @@ export class Call {
       traceparent,
       cause,
     }));
-    await this.#reconcileAll(targets, targets.length > 1 ? new Snapshot() : undefined, CONCURRENCY);
+    await this.#reconcileBatch(targets, new Snapshot(), CONCURRENCY);
   }
 
   /** Works through stages until one has a further page. Returns the scan as it then stands. */
   async scan({ id, cause, cursor, failures }: ScanEntry, stages: Stage[]): Promise<ScanEntry> {
     const entry = { id, cause, failures, traceparent: this.#options.traceparent };
     try {
-      const concurrency = id === SWEEP_ID ? SWEEP_CONCURRENCY : CONCURRENCY;
-      return { ...entry, cursor: await this.#runStages(stages, cursor ?? { stage: 0 }, concurrency) };
+      const pace = id === SWEEP_ID ? SWEEP_PACE : FAN_OUT_PACE;
+      return { ...entry, cursor: await this.#runStages(stages, cursor ?? { stage: 0 }, pace) };
     } catch (error) {
       // The list has outlived its snapshot. Starting over would never reach its end, so it goes on from a new one.
       const token = hasCode(error, 410) ? error.status.metadata?.continue : undefined;
@@ -61,39 +75,81 @@ export class Call {
     }
   }
 
-  async #runStages(
-    stages: Stage[],
-    { stage: first, ...from }: Cursor,
-    concurrency: number,
-  ): Promise<Cursor | undefined> {
+  async #runStages(stages: Stage[], { stage: first, ...from }: Cursor, pace: Pace): Promise<Cursor | undefined> {
     for (const [stage, read] of stages.entries()) {
       if (stage < first) continue;
-      if (this.requeued.length > MAX_KEYS / 2) return { stage };
-      const snapshot = new Snapshot();
-      const { targets, next } = await read(stage === first ? from : {}, snapshot);
-      await this.#reconcileAll(merged(targets), targets.length > 1 ? snapshot : undefined, concurrency);
+      if (this.#isReplyFull) return { stage };
+      const next = await this.#runPages(read, stage === first ? from : {}, pace);
       if (next) return { stage, ...next };
     }
     return undefined;
   }
 
-  async #reconcileAll(
-    targets: (Target & Partial<Job>)[],
-    snapshot: Snapshot | undefined,
+  /** Reads each page while the one before it is being reconciled. */
+  async #runPages(read: Stage, start: Position, { pages, concurrency }: Pace): Promise<Position | undefined> {
+    let from: Position | undefined = start;
+    let working: Promise<void> | undefined;
+    try {
+      for (let page = 0; from && page < pages; page++) {
+        const snapshot = new Snapshot();
+        const [batch]: [Batch, unknown] = await Promise.all([read(from, snapshot), working]);
+        if (working && (!snapshot.isRecent || this.#isReplyFull)) break;
+        working = this.#reconcileBatch(merged(batch.targets), snapshot, concurrency, batch.listAgain);
+        from = batch.next;
+      }
+      return from;
+    } finally {
+      await working;
+    }
+  }
+
+  get #isReplyFull(): boolean {
+    return this.#requeued.size > MAX_KEYS / 2;
+  }
+
+  async #reconcileBatch(
+    targets: Task[],
+    snapshot: Snapshot,
     concurrency: number,
+    listAgain?: Batch["listAgain"],
   ): Promise<void> {
+    await this.#reconcileAll(targets, targets.length > 1 ? snapshot : undefined, concurrency);
+    const outdated = await confirmTogether(snapshot, listAgain);
+    await this.#reconcileAll(
+      targets.filter(({ key }) => outdated.has(key)),
+      undefined,
+      concurrency,
+    );
+  }
+
+  async #reconcileAll(targets: Task[], snapshot: Snapshot | undefined, concurrency: number): Promise<void> {
     const { signal, reportAll, reconcile } = this.#options;
-    const run = async (target: Target & Partial<Job>): Promise<void> => {
+    const run = async (target: Task): Promise<void> => {
       // A pass over listed objects may never wait for the network, and a page of them would shut out live events.
       if (snapshot) await nextTurn();
-      const { key, failures, cause = this.#options.cause, traceparent = this.#options.traceparent } = target;
-      const { state, dueAt } = await reconcile({ ...target, cause, traceparent, signal, snapshot });
-      if (state === "failed") this.requeued.push({ ...key, failed: true, failures, traceparent });
-      else if (dueAt !== undefined) this.requeued.push({ ...key, dueAt: new Date(dueAt).toISOString(), traceparent });
-      else if (reportAll) this.requeued.push(key);
+      const { key, strays, failures, cause = this.#options.cause, traceparent = this.#options.traceparent } = target;
+      const { state, dueAt } = await reconcile({ key, strays, failures, cause, traceparent, signal, snapshot });
+      const id = keyText(key);
+      if (state === "failed") this.#requeued.set(id, { ...key, failed: true, failures, traceparent });
+      else if (dueAt !== undefined)
+        this.#requeued.set(id, { ...key, dueAt: new Date(dueAt).toISOString(), traceparent });
+      else if (reportAll) this.#requeued.set(id, key);
     };
     await pMap(targets, run, { concurrency });
   }
+}
+
+/** Confirms with one list what would take a read each. Returns the keys that need another pass. */
+async function confirmTogether({ unconfirmed }: Snapshot, listAgain: Batch["listAgain"]): Promise<Set<Key>> {
+  const outdated = new Set<Key>();
+  if (unconfirmed.length === 0) return outdated;
+  const present = new Snapshot();
+  // What the list fails to show is read by itself.
+  if (unconfirmed.length >= WORTH_A_LIST) await listAgain?.(present).catch(() => {});
+  await pMap(unconfirmed, ({ key, confirm }) => confirm(present).catch(() => outdated.add(key)), {
+    concurrency: CONCURRENCY,
+  });
+  return outdated;
 }
 
 function merged(targets: Target[]): Target[] {

@@ -1,73 +1,52 @@
-import type { Client } from "../client/client.ts";
+import type { Client, Page } from "../client/client.ts";
 import { objectPath } from "../client/paths.ts";
 import type { Reconciler } from "../reconcile/declaration.ts";
 import type { Snapshot } from "../reconcile/snapshot.ts";
 import type { Kind } from "../schema/kind.ts";
-import { keyText, type Stored } from "../schema/object.ts";
+import { type KubeObject, keyText, type Stored } from "../schema/object.ts";
 
-/** Below this many objects to reconcile, reading each child costs less than a list. */
-const WORTHWHILE = 8;
-const MAX_PAGES_PER_CALL = 4;
+/** Below this many objects, reading each costs less than a list. */
+export const WORTH_A_LIST = 16;
+const MAX_PAGES = 4;
 
-/** Continue tokens, by kind. */
-export type Positions = Record<string, string>;
+/** Adds to the snapshot the children that are named like these owners. */
+export type Fill = (snapshot: Snapshot, owners: Stored[]) => Promise<void>;
 
 /**
- * Lists children beside their owners, as both come in key order. The children's lists start first:
+ * Lists children beside one page of their owners, as both come in key order. Call it before listing the owners:
  * a write guarded by a listed child's version then fails if anyone acted on a newer owner than the listed one.
+ * A list that fails costs only speed, as children are then read one by one.
  */
-export class ReadAhead {
-  readonly #client: Client;
-  readonly #kinds: Kind[];
-  readonly #namespace: string | undefined;
+export async function readAhead(
+  client: Client,
+  { owns, primary }: Reconciler,
+  position: { namespace?: string; continue?: string },
+): Promise<Fill> {
+  const kinds = owns.filter(({ kind, listed }) => listed && kind.namespaced === primary.namespaced);
+  // One item pins each list to the present. Whether the rest is worth reading is not known yet.
+  const firstPages = await Promise.all(
+    kinds.map(({ kind }) => client.page(kind, { ...position, limit: 1 }).catch(() => undefined)),
+  );
 
-  constructor(client: Client, { owns, primary }: Reconciler, namespace: string | undefined) {
-    this.#client = client;
-    this.#namespace = namespace;
-    this.#kinds = owns
-      .filter(({ kind, listed }) => listed && kind.namespaced === primary.namespaced)
-      .map(({ kind }) => kind);
-  }
-
-  /** Pins each list to the present. A list that fails costs only speed: children are then read one by one. */
-  async start(): Promise<Positions> {
-    const positions: Positions = {};
-    for (const kind of this.#kinds) {
-      const page = await this.#client.page(kind, { namespace: this.#namespace, limit: 1 }).catch(() => undefined);
-      if (page?.continue) positions[kind.kind] = page.continue;
-    }
-    return positions;
-  }
-
-  /** Adds to the snapshot the children that are named like these owners. */
-  async fill(snapshot: Snapshot, owners: Stored[], from: Positions): Promise<Positions> {
-    if (owners.length < WORTHWHILE) return from;
-    const wanted = owners.map(({ metadata }) => keyText(metadata));
-    const positions: Positions = {};
-    for (const kind of this.#kinds) {
-      const token = await this.#fillKind(snapshot, kind, wanted, from[kind.kind]).catch(() => undefined);
-      if (token) positions[kind.kind] = token;
-    }
-    return positions;
-  }
-
-  async #fillKind(snapshot: Snapshot, kind: Kind, owners: string[], from?: string): Promise<string | undefined> {
+  async function fillKind(snapshot: Snapshot, kind: Kind, owners: string[], first?: Page<KubeObject>): Promise<void> {
     const wanted = new Set(owners);
     const lastOwner = owners.at(-1) ?? "";
-    let token = from;
-    for (let pages = 0; token && pages < MAX_PAGES_PER_CALL; pages++) {
-      // Where children match owners one to one, a page that ends at the last owner is never read twice.
-      const limit = pages === 0 ? Math.max(1, wanted.size - 1) : wanted.size <= 1 ? 1 : undefined;
-      const page = await this.#client.page(kind, { namespace: this.#namespace, continue: token, limit });
+    for (let page = first, pages = 0; page; pages++) {
       let reached = "";
       for (const child of page.items) {
         reached = keyText(child.metadata);
         if (wanted.delete(reached)) snapshot.addListed(objectPath(kind, child.metadata), child);
       }
-      if (reached > lastOwner) break;
-      token = page.continue;
-      if (reached === lastOwner) break;
+      if (reached >= lastOwner || !page.continue || pages === MAX_PAGES) return;
+      // Where children match owners one to one, this is all of them and no more.
+      const limit = pages === 0 ? wanted.size : undefined;
+      page = await client.page(kind, { ...position, continue: page.continue, limit }).catch(() => undefined);
     }
-    return token;
   }
+
+  return async (snapshot, owners) => {
+    if (owners.length < WORTH_A_LIST) return;
+    const keys = owners.map(({ metadata }) => keyText(metadata));
+    await Promise.all(kinds.map(({ kind }, index) => fillKind(snapshot, kind, keys, firstPages[index])));
+  };
 }

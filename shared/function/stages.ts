@@ -1,5 +1,6 @@
 import pMap from "p-map";
-import { type Client, DEFAULT_PAGE_SIZE, type Page } from "../client/client.ts";
+import { type Client, DEFAULT_PAGE_SIZE, type ListOptions, type Page } from "../client/client.ts";
+import { inThePresent } from "../client/continue-token.ts";
 import { isKindMissing } from "../client/errors.ts";
 import { objectPath } from "../client/paths.ts";
 import type { ChangedObject, EventMetadata } from "../events/changed-object.ts";
@@ -20,7 +21,7 @@ import { byCodePoint } from "../schema/json.ts";
 import { isKind } from "../schema/kind.ts";
 import { type Key, type KubeObject, keyOf, keyText, type Stored } from "../schema/object.ts";
 import { type Env, resolveSetting } from "../system/runtime.ts";
-import { ReadAhead } from "./read-ahead.ts";
+import { readAhead } from "./read-ahead.ts";
 import { accepts, isInReach, namespaceAffected } from "./routes.ts";
 
 export interface Target {
@@ -30,8 +31,16 @@ export interface Target {
 
 export type Position = Omit<Cursor, "stage">;
 
-/** One source of keys, read a page at a time. `next` is set while more pages follow. */
-export type Stage = (from: Position, snapshot: Snapshot) => Promise<{ targets: Target[]; next?: Position }>;
+export interface Batch {
+  targets: Target[];
+  /** Set while more pages follow. */
+  next?: Position;
+  /** Adds the present metadata of this page's objects to a new snapshot. */
+  listAgain?(snapshot: Snapshot): Promise<void>;
+}
+
+/** One source of keys, read a page at a time. */
+export type Stage = (from: Position, snapshot: Snapshot) => Promise<Batch>;
 
 /** Turns a cause into the keys to reconcile. */
 export class Stages {
@@ -82,21 +91,31 @@ export class Stages {
   #selected({ where, ...selection }: Selection): Stage {
     const { primary, keyOf: keyOfPrimary } = this.#reconciler;
     const namespace = selection.namespace ?? this.#scope;
-    const readAhead = new ReadAhead(this.#client, this.#reconciler, namespace);
     const isNarrow = selection.labels !== undefined || selection.fields !== undefined;
-    return async (from, snapshot) => {
-      const listedAt = from.token ? from.listedAt : Date.now();
-      snapshot.listedAt = listedAt;
-      const started = from.token || isNarrow ? (from.children ?? {}) : await readAhead.start();
-      const page = await this.#client.page(primary, { ...selection, namespace, continue: from.token });
+    return async ({ token }, snapshot) => {
+      const present = token && inThePresent(token);
+      // A page from an old snapshot only names its objects, and each pass reads its own.
+      const isCurrent = present !== undefined || token === undefined;
+      const position = { namespace, continue: present ?? token };
+      const fill = isCurrent && !isNarrow ? await readAhead(this.#client, this.#reconciler, position) : undefined;
+      const page = await this.#client.page(primary, { ...selection, ...position });
       // An object that fails its schema could make `where` throw; its own pass reports it.
       const matches = page.items.filter((item) => !where || primary.check?.(item) !== undefined || where(item));
-      for (const item of matches) snapshot.addListed(objectPath(primary, item.metadata), item);
-      const children = await readAhead.fill(snapshot, matches, started);
+      if (isCurrent) for (const item of matches) snapshot.addListed(objectPath(primary, item.metadata), item);
+      await fill?.(snapshot, matches);
       return {
         targets: matches.map(({ metadata }) => ({ key: keyOfPrimary(metadata) })),
-        next: page.continue ? { token: page.continue, children, listedAt } : undefined,
+        next: page.continue ? { token: page.continue } : undefined,
+        listAgain: this.#listAgain({ ...selection, ...position }),
       };
+    };
+  }
+
+  #listAgain(options: ListOptions): Batch["listAgain"] {
+    const { primary } = this.#reconciler;
+    return async (snapshot) => {
+      const { items } = await this.#client.metadataPage(primary, options);
+      for (const item of items) snapshot.addListed(objectPath(primary, item.metadata), item);
     };
   }
 

@@ -27,6 +27,7 @@ export class Journal {
   #listedCheck: Promise<void> | undefined;
   #lastRequestAt = 0;
   #writesUnderWay = 0;
+  #listedChildWrites = 0;
   #lastTarget: string | undefined;
 
   constructor(signal: AbortSignal) {
@@ -53,16 +54,26 @@ export class Journal {
     return this.#recheck([...this.#observations.values()]);
   }
 
-  /** As `recheck`, after the last write. That write's precondition has already vouched for its own target. */
-  async confirm(): Promise<void> {
+  /**
+   * As `recheck`, after the last write. That write's precondition has already vouched for its own target.
+   * `present` answers the reads, and must have been taken after that write.
+   */
+  async confirm(present?: Snapshot): Promise<void> {
     if (this.writes === 0) return;
-    await this.#recheck([...this.#observations.values()].filter(({ request }) => request.path !== this.#lastTarget));
+    const others = [...this.#observations.values()].filter(({ request }) => request.path !== this.#lastTarget);
+    await this.#recheck(others, present);
   }
 
-  async #recheck(observations: Observation[]): Promise<void> {
+  /** The pass only updated children that a list gave it, as do the others of a fan-out. */
+  get wroteOnlyListedChildren(): boolean {
+    return this.writes === this.#listedChildWrites && this.#transports.length === 1;
+  }
+
+  async #recheck(observations: Observation[], present?: Snapshot): Promise<void> {
     const check = async (observation: Observation): Promise<void> => {
       this.#signal.throwIfAborted();
-      if (!(await observation.stillHolds(this.#own))) throw this.markStale(`${observation.request.path} has changed`);
+      if (await observation.stillHolds(this.#own, present)) return;
+      throw this.markStale(`${observation.request.path} has changed`);
     };
     await pMap(observations, check, { concurrency: 16 });
   }
@@ -80,7 +91,7 @@ export class Journal {
         : { answer: await transport.send(request), at: 0 };
       this.#lastRequestAt = Math.max(this.#lastRequestAt, at);
       this.#observe(transport, request, answer);
-      return answer;
+      return snapshot ? structuredClone(answer) : answer;
     } catch (error) {
       this.#lastRequestAt = tick();
       if (hasCode(error, 404)) this.#observe(transport, request, undefined);
@@ -112,6 +123,7 @@ export class Journal {
     await this.#requireCurrentPrimary(target, snapshot);
     if (this.stale) throw this.stale;
     const number = ++this.writes;
+    if (this.#isListedChild(target)) this.#listedChildWrites++;
     const alone = ++this.#writesUnderWay === 1;
     this.#lastTarget = undefined;
     try {
@@ -128,14 +140,18 @@ export class Journal {
   }
 
   /**
-   * A listed primary may be minutes old, and paused since. It is read again before a write, unless the write's own
+   * A listed primary may have been paused since. It is read again before a write, unless the write's own
    * precondition is enough: on the primary itself, or on a child that was listed before it, moments ago.
    */
   async #requireCurrentPrimary(target: string, snapshot: Snapshot | undefined): Promise<void> {
     const [primary] = this.#listed;
     if (!primary || primary.request.path === target) return;
-    if (snapshot?.isRecent && this.#listed.some(({ request }) => request.path === target)) return;
+    if (snapshot?.isRecent && this.#isListedChild(target)) return;
     this.#listedCheck ??= this.#recheck([primary]);
     await this.#listedCheck;
+  }
+
+  #isListedChild(path: string): boolean {
+    return this.#listed.findIndex(({ request }) => request.path === path) > 0;
   }
 }

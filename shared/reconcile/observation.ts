@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { hasCode } from "../client/errors.ts";
 import type { ApiRequest, Transport } from "../client/transport.ts";
 import type { KubeObject, Metadata } from "../schema/object.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 interface Answer {
   metadata?: Metadata & { continue?: string };
@@ -29,11 +30,11 @@ export class Observation {
     for (const metadata of objectsIn(answer)) this.#versions.set(metadata.uid ?? "", this.#versionOf(metadata));
   }
 
-  async stillHolds(own: OwnWrites): Promise<boolean> {
+  async stillHolds(own: OwnWrites, present?: Snapshot): Promise<boolean> {
     const unseen = new Set(this.#versions.keys());
     let token: string | undefined;
     for (let page = 0; page < this.#pages && (page === 0 || token); page++) {
-      const answer = await this.#reread(token);
+      const answer = await this.#reread(token, present);
       for (const metadata of objectsIn(answer)) {
         const uid = metadata.uid ?? "";
         const written = own.get(uid);
@@ -47,10 +48,11 @@ export class Observation {
     return [...unseen].every((uid) => own.has(uid));
   }
 
-  async #reread(token: string | undefined): Promise<Answer | undefined> {
+  async #reread(token: string | undefined, present?: Snapshot): Promise<Answer | undefined> {
     const request = token ? { ...this.request, query: { ...this.request.query, continue: token } } : this.request;
     try {
-      return (await this.#transport.send(request)) as Answer;
+      if (!present) return (await this.#transport.send(request)) as Answer;
+      return (present.takeListed(request) ?? (await present.read(this.#transport, request, 0)).answer) as Answer;
     } catch (error) {
       if (hasCode(error, 404)) return undefined;
       throw error;

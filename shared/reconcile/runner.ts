@@ -24,7 +24,12 @@ export async function reconcileKey(surroundings: Surroundings, assignment: Assig
       outcome = await surroundings.reconciler.run(pass);
       if (journal.writes > 0 && !journal.stale) {
         await pass.postWarnings();
-        await journal.confirm();
+        const { key, snapshot } = next;
+        if (snapshot && journal.wroteOnlyListedChildren && pass.created.length + pass.writer.holds.length === 0) {
+          snapshot.unconfirmed.push({ key, confirm: journal.confirm.bind(journal) });
+        } else {
+          await journal.confirm();
+        }
       }
     } catch (error) {
       outcome = failed(error);

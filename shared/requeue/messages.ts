@@ -1,12 +1,9 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { ChangedObjectSchema } from "../events/changed-object.ts";
 import { defineCheck } from "../schema/check.ts";
-import { mapOf } from "../schema/fields.ts";
 
 /** The most keys that one requeue or wake-up may carry. */
 export const MAX_KEYS = 1000;
-
-const token = Type.String({ maxLength: 4096 });
 
 const schedule = {
   traceparent: Type.Optional(Type.String({ maxLength: 55 })),
@@ -28,11 +25,7 @@ const KeyEntrySchema = Type.Object({
 
 const CursorSchema = Type.Object({
   stage: Type.Integer({ minimum: 0 }),
-  token: Type.Optional(token),
-  /** When the list began, in milliseconds: every page shows the cluster as it was then. */
-  listedAt: Type.Optional(Type.Number()),
-  /** Where the lists of children that are read ahead stand, by kind. */
-  children: Type.Optional(mapOf(token, { maxProperties: 32 })),
+  token: Type.Optional(Type.String({ maxLength: 4096 })),
 });
 
 /** Work that may take several calls: a sweep, or all that one changed object affects. */

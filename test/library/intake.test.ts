@@ -146,7 +146,7 @@ test("no event, however malformed, gets a 5xx or causes a write", async () => {
     dueAt: text("2020-01-01T00:00:00Z", "2020-13-45T99:00:00Z"),
     traceparent: text("00"),
   };
-  const cursor = shape({ stage: mostly(fc.nat(3)), token: text("x"), children: junk });
+  const cursor = shape({ stage: mostly(fc.nat(3)), token: text("x") });
   const scan = shape({ id: text("sweep"), cause: shape({ ...type, metadata }), cursor, ...schedule });
   const whole = (fields) => fc.record(fields);
   const event = fc.oneof(

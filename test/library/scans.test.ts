@@ -1,4 +1,4 @@
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { forEachIndex } from "../../bench/harness/index.ts";
 import { newEvent } from "../../shared/events/cloudevent.ts";
 import { NimbusPolicy, SecurityIntent, SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
@@ -14,16 +14,18 @@ beforeEach(async () => {
   await cluster.put([intent("protect-dns")]);
 });
 
-/** Paused bindings fill the first page at no cost. Ten more follow it. */
-async function twoPages() {
+const LATER = 40;
+
+/** Paused bindings fill the first page at no cost. The others follow it. */
+async function twoPages(paused = 250) {
   const annotations = { "lull.dev/paused": "true" };
   const create = (name, more = {}) =>
     cluster.client.create(SecurityIntentBinding, {
       ...binding(name),
       metadata: { namespace: "default", name, ...more },
     });
-  await forEachIndex(250, (index) => create(`a-${index}`, { annotations }));
-  await forEachIndex(10, (index) => create(`z-${index}`));
+  await forEachIndex(paused, (index) => create(`a-${index}`, { annotations }));
+  await forEachIndex(LATER, (index) => create(`z-${index}`));
 }
 const firstPage = async () => (await lull.call(bindings, sweepEvent())).scan;
 const resume = (scan) =>
@@ -35,9 +37,80 @@ test("a later page does not write for an object that was paused after its list b
   const scan = await firstPage();
   await editBinding({ metadata: { annotations: { "lull.dev/paused": "true" } } }, "z-5");
   await setAction("Audit");
-  await resume({ ...scan, cursor: { ...scan.cursor, listedAt: scan.cursor.listedAt - 60_000 } });
-  expect((await actions()).filter((action) => action === "Audit")).toHaveLength(9);
+  await resume(scan);
+  expect((await actions()).filter((action) => action === "Audit")).toHaveLength(LATER - 1);
   expect((await policy("z-5")).metadata.generation).toBe(1);
+});
+
+const fanOut = () => lull.call(bindings, eventFor(SecurityIntent, { name: "protect-dns" }));
+
+/** As a later API server might: continue tokens that Lull cannot read. */
+function disguiseTokens() {
+  cluster.proxy.intercept(async ({ method, query }, forward) => {
+    if (method !== "GET" || !query.has("limit")) return;
+    if (query.has("continue")) query.set("continue", query.get("continue").replace("v2.", ""));
+    const answer = await forward();
+    return { ...answer, body: answer.body.replace('"continue":"ey', '"continue":"v2.ey') };
+  });
+}
+
+describe.each([
+  { page: "the first page", paused: 0, prepare: () => {}, mostReads: 15 },
+  { page: "a later page", paused: 250, prepare: () => {}, mostReads: 20 },
+  { page: "a page whose token has an unknown format", paused: 250, prepare: disguiseTokens, mostReads: 4 * LATER },
+])("a fan-out over $page", ({ paused, prepare, mostReads }) => {
+  beforeEach(async () => {
+    await cluster.put([intent("twin")]);
+    await twoPages(paused);
+    await fanOut();
+    await setAction("Audit");
+    cluster.proxy.reset();
+    prepare();
+  });
+
+  /** Runs `meanwhile` after the pass for z-7 has read, and before its write arrives. */
+  function overtake(meanwhile) {
+    const once = cluster.proxy.intercept(async ({ method, path }) => {
+      if (method === "PUT" && path.endsWith("/nimbuspolicies/z-7") && once()) await meanwhile();
+    });
+  }
+
+  test(`makes one write each, and at most ${mostReads} reads`, async () => {
+    expect(await fanOut()).toBeUndefined();
+    expect(await actions()).toEqual(Array(LATER).fill("Audit"));
+    expect(cluster.proxy.writes).toHaveLength(LATER);
+    expect(cluster.proxy.requests.length - LATER).toBeLessThanOrEqual(mostReads);
+  });
+
+  test("takes back a late write for a binding that has moved to another intent", async () => {
+    const other = await cluster.startLull({ watch: false });
+    overtake(async () => {
+      // The policy is right for the twin as it stands, so no precondition stops the late write.
+      await editBinding({ spec: { intents: [{ name: "twin" }] } }, "z-7");
+      await other.call(bindings, eventFor(SecurityIntentBinding, { namespace: "default", name: "z-7" }));
+    });
+    await fanOut();
+    expect((await policy("z-7")).metadata.generation).toBe(3);
+    expect((await actions()).filter((action) => action === "Block")).toHaveLength(1);
+  });
+
+  test("takes back a late write when the intent has changed back", async () => {
+    overtake(() => setAction("Block"));
+    await fanOut();
+    expect(await policy("z-7")).toMatchObject({
+      metadata: { generation: 3 },
+      spec: { rules: [{ rule: { action: "Block" } }] },
+    });
+  });
+
+  test("asks for a retry of the writes that it could not confirm", async () => {
+    overtake(() => {
+      cluster.proxy.intercept(({ method, path }) =>
+        method === "GET" && path.includes("/securityintentbindings") ? refusal(500) : undefined,
+      );
+    });
+    expect((await fanOut()).keys).toContainEqual(expect.objectContaining({ name: "z-7", failed: true }));
+  });
 });
 
 test("a scan keeps its failure count from page to page, and goes on when its snapshot has expired", async () => {
@@ -55,7 +128,9 @@ test("a scan keeps its failure count from page to page, and goes on when its sna
     ...refusal(410),
     body: JSON.stringify({ kind: "Status", code: 410, metadata: { continue: token } }),
   };
-  const once = cluster.proxy.intercept(() => (once() ? expired : undefined));
+  const once = cluster.proxy.intercept(({ path }) =>
+    path.endsWith("/securityintentbindings") && once() ? expired : undefined,
+  );
   await resume((await resume(scan)).scan);
   expect(await status("z-9")).toMatchObject({ status: "Created" });
 });
