@@ -1,4 +1,3 @@
-import { mkdir } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
@@ -10,7 +9,7 @@ import { checkWork } from "../shared/requeue/messages.ts";
 import type { Check } from "../shared/schema/check.ts";
 import type { LongLivedService } from "../shared/system/service.ts";
 import { deferredImports } from "./bundling/deferred-imports.ts";
-import { writeLauncher } from "./bundling/launcher.ts";
+import { writeProgram } from "./bundling/launcher.ts";
 import { precompiled } from "./bundling/validators.ts";
 import { loadDefaults, type ProjectSource, systemsOf } from "./project.ts";
 
@@ -76,18 +75,16 @@ async function sourceOf(
   return outputFiles[0]?.text ?? "";
 }
 
-/** One file per function, service and relay, which needs nothing but Node. Returns their paths by name. */
+/** One program per function, service and relay, which needs nothing but Node. Returns their paths by name. */
 export async function buildBundles(
   source: ProjectSource,
   folder: string,
   only?: string[],
 ): Promise<Map<string, string>> {
   const programs = (await programsOf(source)).filter(({ name }) => only?.includes(name) ?? true);
-  await mkdir(folder, { recursive: true });
-  const write = async (program: Program): Promise<[string, string]> => {
-    const file = resolve(folder, `${program.name}.cjs`);
-    await writeLauncher(file, await sourceOf(program, source));
-    return [program.name, file];
-  };
+  const write = async (program: Program): Promise<[string, string]> => [
+    program.name,
+    await writeProgram(resolve(folder), program.name, await sourceOf(program, source)),
+  ];
   return new Map(await pMap(programs, write, { concurrency: availableParallelism() }));
 }

@@ -55,7 +55,7 @@ func (r *bindingReconciler) Reconcile(ctx context.Context, binding *SecurityInte
 	status.Status = statusCreated
 	status.BoundIntents = bound
 	status.NumberOfBoundIntents = int32(len(bound))
-	ready := metav1.Condition{Status: metav1.ConditionTrue, Reason: "Reconciled"}
+	ready := metav1.Condition{Status: metav1.ConditionTrue, Reason: "Ready"}
 	return ctrl.Result{}, r.writeStatus(ctx, binding, status, ready)
 }
 

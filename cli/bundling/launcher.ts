@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { promisify } from "node:util";
 
 /**
@@ -8,10 +9,12 @@ import { promisify } from "node:util";
  */
 const V8_FLAGS = ["--no-opt", "--semi-space-growth-factor=1", "--heap-growing-percent=30"];
 
-function launcherFor(source: string, compiled: string, lastStep: string): string {
-  return `const script = new (require("node:vm").Script)(${JSON.stringify(`(function (require, module, __filename, __dirname) {${source}\n})`)}, {
-  filename: "lull-bundle",
-  cachedData: Buffer.from("${compiled}", "base64"),
+function launcherFor(name: string, lastStep: string): string {
+  return `const { readFileSync } = require("node:fs");
+const code = require("node:path").join(__dirname, "code", ${JSON.stringify(name)});
+const script = new (require("node:vm").Script)(readFileSync(code + ".js", "utf8"), {
+  filename: code + ".js",
+  cachedData: readFileSync(code + ".v8"),
 });
 const program = { exports: {} };
 script.runInThisContext()(require, program, __filename, __dirname);
@@ -19,16 +22,27 @@ ${lastStep}
 `;
 }
 
-/**
- * Writes a program as one file that holds its source and V8's compiled form of it, taken after a rehearsal.
- * Another version of Node ignores the compiled form, and only starts more slowly.
- */
-export async function writeLauncher(file: string, source: string): Promise<void> {
-  const printCompiled = 'process.stdout.write(script.createCachedData().toString("base64"), () => process.exit())';
-  const rehearsal = promisify(execFile)(process.execPath, ["--input-type=commonjs", "-"], { maxBuffer: 2 ** 28 });
-  rehearsal.child.stdin?.end(launcherFor(source, "", `program.exports.rehearse().then(() => ${printCompiled});`));
-  // Once a flag has changed, V8 rejects all compiled code, even that of Node's own modules. So they come last.
-  const start = `const { setFlagsFromString } = require("node:v8");
+const REHEARSE = `program.exports.rehearse().then(() => {
+  require("node:fs").writeFileSync(code + ".v8", script.createCachedData());
+  process.exit();
+});`;
+
+// Once a flag has changed, V8 rejects all compiled code, even that of Node's own modules. So they come last.
+const START = `const { setFlagsFromString } = require("node:v8");
 program.exports.start().then(() => ${JSON.stringify(V8_FLAGS)}.forEach((flag) => setFlagsFromString(flag)));`;
-  await writeFile(file, launcherFor(source, (await rehearsal).stdout, start));
+
+/**
+ * Writes a program as `<name>.cjs`, which runs its source and V8's compiled form of it from `code/`: inside the
+ * launcher, both would stay in memory twice. Another version of Node ignores the compiled form, and only starts more
+ * slowly. Returns the launcher's path.
+ */
+export async function writeProgram(folder: string, name: string, source: string): Promise<string> {
+  const [launcher, code] = [join(folder, `${name}.cjs`), join(folder, "code", name)];
+  await mkdir(join(folder, "code"), { recursive: true });
+  await writeFile(`${code}.js`, `(function (require, module, __filename, __dirname) {${source}\n})`);
+  await writeFile(`${code}.v8`, "");
+  await writeFile(launcher, launcherFor(name, REHEARSE));
+  await promisify(execFile)(process.execPath, [launcher]);
+  await writeFile(launcher, launcherFor(name, START));
+  return launcher;
 }

@@ -25,11 +25,16 @@ let lists = 0;
 /** One metadata watch, shared by every route that needs it. */
 export class Feed {
   readonly subscribers: Subscriber[] = [];
+  #endFirstList: (() => void) | undefined;
   /** Its first list has begun, or failed. */
   hasStarted = false;
   /** It is being watched, or its CRD is known to be missing. */
   isSound = false;
   isListing = false;
+  /** Resolves once its first list has ended, or failed. */
+  readonly firstList = new Promise<void>((resolve) => {
+    this.#endFirstList = resolve;
+  });
   readonly #source: FeedSource;
   readonly #memory: LRUCache<string, Imprint>;
   readonly #counts = new Map<string | undefined, number>();
@@ -46,13 +51,13 @@ export class Feed {
     return this.isListing || (namespace === undefined ? this.#counts.size > 0 : this.#counts.has(namespace));
   }
 
-  run({ connection, env, log, metrics }: Runtime, signal: AbortSignal): Promise<void> {
+  run({ connection, env, log, metrics }: Runtime, signal: AbortSignal, listAfter?: Promise<unknown>): Promise<void> {
     const { kind } = this.#source.kind;
     const deadlineMs = numberSetting(env, "LULL_WATCH_DEADLINE_SECONDS", DEFAULT_WATCH_DEADLINE_MS / 1000) * 1000;
     let isMissing = false;
     return follow(
       connection,
-      { ...this.#source, signal, deadlineMs, metadataOnly: true, watchWhileListing: true },
+      { ...this.#source, signal, listAfter, deadlineMs, metadataOnly: true, watchWhileListing: true },
       {
         listed: (items, page) => {
           isMissing = false;
@@ -60,6 +65,7 @@ export class Feed {
         },
         changed: (change, { metadata }) => this.#changed(change, metadata),
         interrupted: (error) => {
+          this.#endFirstList?.();
           // A missing CRD is asked for every few seconds, and said once.
           if (isMissing && isKindMissing(error)) return;
           isMissing = isKindMissing(error);
@@ -69,7 +75,7 @@ export class Feed {
           if (!this.hasStarted) this.#start(false);
         },
       },
-    );
+    ).finally(() => this.#endFirstList?.());
   }
 
   #listed(items: Stored[], { first, last }: { first: boolean; last: boolean }): void {
@@ -85,6 +91,7 @@ export class Feed {
     }
     this.isListing = !last;
     this.isSound = true;
+    if (last) this.#endFirstList?.();
     if (first) this.#start(true);
     for (const subscriber of this.subscribers) subscriber.listed?.(items);
   }

@@ -11,7 +11,7 @@ const KEYS_PER_WAKE = 32;
 /** A primary object's change. Alone it travels as its own event; in a burst, as one key of a wake-up. */
 export interface PrimaryChange {
   entry: KeyEntry;
-  event(): CloudEvent;
+  event?(): CloudEvent;
 }
 
 export interface OutboxOptions {
@@ -37,7 +37,7 @@ export class Outbox {
   readonly #changes: Lane<PrimaryChange> = new Lane({
     window: 2,
     batch: KEYS_PER_WAKE,
-    eventFor: (all) => (all.length === 1 ? all[0].event() : this.#wake({ keys: all.map(({ entry }) => entry) })),
+    eventFor: (all) => (all.length === 1 && all[0].event?.()) || this.#wake({ keys: all.map(({ entry }) => entry) }),
     putBack: (_id, change) => this.addChange(change),
   });
   readonly #events: Lane<CloudEvent> = new Lane({
@@ -82,7 +82,9 @@ export class Outbox {
   }
 
   addChange(change: PrimaryChange): void {
-    this.#add(this.#changes, keyText(change.entry), change);
+    // A backlog travels as keys, so its objects' metadata need not be held.
+    const isBacklog = this.#changes.waiting.size >= KEYS_PER_WAKE;
+    this.#add(this.#changes, keyText(change.entry), isBacklog ? { entry: change.entry } : change);
   }
 
   /** A new cause starts its scan again from the top. */

@@ -44,6 +44,10 @@ export class Subscription {
     });
   }
 
+  get primaryFeed(): Feed {
+    return this.#feeds[0] as Feed;
+  }
+
   /** Idle is free: with no primary object and no leftover, the function is not woken. */
   async sweepIfNeeded(reason: SweepReason): Promise<void> {
     if (this.#mayHavePrimaries() || (await this.#mayHaveLeftovers())) this.#channel.sweep(reason);
@@ -67,7 +71,7 @@ export class Subscription {
   }
 
   #sweepOnceListed(): void {
-    if (!this.#sweepDue || this.#feeds[0]?.isListing) return;
+    if (!this.#sweepDue || this.primaryFeed.isListing) return;
     this.sweepIfNeeded(this.#sweepDue);
     this.#sweepDue = undefined;
   }
@@ -116,7 +120,7 @@ export class Subscription {
   }
 
   #mayHavePrimaries(namespace?: string): boolean {
-    return this.#feeds[0]?.mayHaveObjects(namespace) ?? true;
+    return this.primaryFeed.mayHaveObjects(namespace);
   }
 
   async #mayHaveLeftovers(): Promise<boolean> {

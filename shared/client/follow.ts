@@ -16,6 +16,8 @@ export interface FollowOptions<T extends KubeObject> extends Omit<ListOptions, "
   metadataOnly?: boolean;
   /** Deliver changes while the later pages are still being listed. They are then newer than those pages. */
   watchWhileListing?: boolean;
+  /** The later pages wait for this, so that a more urgent list goes first. */
+  listAfter?: Promise<unknown>;
   /** A watch that has not ended by itself after this long is taken for dead. */
   deadlineMs?: number;
 }
@@ -84,6 +86,7 @@ async function listAndWatch<T extends KubeObject>(
   }
 
   async function listRest(token?: string): Promise<void> {
+    if (token) await options.listAfter;
     for (let next = token; next; ) next = (await listPage(next)).continue;
     onListed();
   }
