@@ -14,6 +14,8 @@ export interface Imprint {
   annotations: string;
   /** When each of Lull's field managers last wrote. */
   writes: string;
+  /** A digest of the fields of its only writer, status apart, if that is one of them. */
+  soleWriter: string;
 }
 
 /** One watch event, compared with what came before. */
@@ -37,7 +39,13 @@ function writerId({ manager, operation, subresource = "" }: ManagedFields): stri
   return `${manager}/${operation}/${subresource}@`;
 }
 
+function soleWriterOf({ managedFields = [] }: Metadata): ManagedFields | undefined {
+  const [only, other] = managedFields.filter(({ subresource }) => subresource !== "status");
+  return !other && only?.manager?.startsWith("lull-") ? only : undefined;
+}
+
 export function imprintOf(metadata: Metadata, reduced = eventMetadata(metadata)): Imprint {
+  const sole = metadata.generation ? soleWriterOf(metadata) : undefined;
   return {
     generation: metadata.generation,
     isTerminating: metadata.deletionTimestamp !== undefined,
@@ -46,14 +54,21 @@ export function imprintOf(metadata: Metadata, reduced = eventMetadata(metadata))
     writes: lullWrites(metadata)
       .map((entry) => writerId(entry) + entry.time)
       .join(" "),
+    soleWriter: sole ? hash("sha1", writerId(sole) + JSON.stringify(sole.fieldsV1), "base64") : "",
   };
 }
 
 /**
  * A watch event is exactly one write, and only a manager's own write moves its time forward.
- * Two writes within a second look like someone else's, which costs a reconcile and nothing more.
+ * Times are in seconds, so of two quick writes the second is known only if it changed the spec and no one else took
+ * or removed a field. Otherwise it looks like someone else's, which costs a reconcile and nothing more.
  */
-function authorOf(change: Change, metadata: Metadata, before: Imprint | undefined): ManagedFields | undefined {
+function authorOf(
+  change: Change,
+  metadata: Metadata,
+  now: Imprint,
+  before: Imprint | undefined,
+): ManagedFields | undefined {
   const entries = lullWrites(metadata);
   if (change === "add") {
     // A restored backup brings its old entries along.
@@ -61,6 +76,9 @@ function authorOf(change: Change, metadata: Metadata, before: Imprint | undefine
     return metadata.managedFields?.length === 1 && isFresh ? entries[0] : undefined;
   }
   if (change === "delete" || !before) return undefined;
+  // The start of a deletion moves the generation too.
+  const isNewSpec = now.generation !== before.generation && now.isTerminating === before.isTerminating;
+  if (isNewSpec && now.soleWriter && now.soleWriter === before.soleWriter) return soleWriterOf(metadata);
   const earlier = before.writes.split(" ");
   return entries.find((entry) => {
     const id = writerId(entry);
@@ -103,5 +121,5 @@ export function compare(change: Change, live: Metadata, before: Imprint | undefi
   }
 
   const isUnknown = change === "update" && !before;
-  return [{ change, metadata, previous, isUnknown, concerns, author: authorOf(change, live, before) }, now];
+  return [{ change, metadata, previous, isUnknown, concerns, author: authorOf(change, live, now, before) }, now];
 }

@@ -1,8 +1,9 @@
 import pLimit from "p-limit";
 import { scopeOf } from "../reconcile/declaration.ts";
+import { KeyQueue } from "../reconcile/key-queue.ts";
 import { type Outcome, ready } from "../reconcile/outcome.ts";
 import type { Surroundings } from "../reconcile/pass.ts";
-import { KeyQueue, reconcileKey } from "../reconcile/runner.ts";
+import { reconcileKey } from "../reconcile/runner.ts";
 import { isLegalName } from "../schema/kind.ts";
 import { isDnsLabel } from "../schema/names.ts";
 import { type Key, keyText } from "../schema/object.ts";
@@ -33,12 +34,12 @@ export function createWorker(surroundings: Surroundings, metrics: Metrics): (job
 
   return async (job) => {
     if (!isServed(job.key)) return ready();
-    return queue.run(job, async (assignment) => {
+    return queue.run(job, async (callers) => {
       let started = 0;
       const { outcome, writes, passes } = await admit(() => {
         started = performance.now();
         active.inc();
-        return reconcileKey(surroundings, assignment);
+        return reconcileKey(surroundings, job, callers);
       });
       active.dec();
       const elapsedMs = performance.now() - started;

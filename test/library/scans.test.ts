@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
 import { forEachIndex } from "../../bench/harness/index.ts";
 import { newEvent } from "../../shared/events/cloudevent.ts";
@@ -133,6 +134,25 @@ test("a scan keeps its failure count from page to page, and goes on when its sna
   );
   await resume((await resume(scan)).scan);
   expect(await status("z-9")).toMatchObject({ status: "Created" });
+});
+
+test("calls that arrive during a write are served by one further pass, in place of its confirming reads", async () => {
+  await cluster.put([binding("web")]);
+  const call = () => lull.call(bindings, eventFor(SecurityIntentBinding, { namespace: "default", name: "web" }));
+  let later;
+  cluster.proxy.reset();
+  const once = cluster.proxy.intercept(async ({ method }) => {
+    if (method !== "POST" || !once()) return;
+    await setAction("Audit");
+    later = Promise.all([call(), call()]);
+    await sleep(300);
+  });
+  await call();
+  await later;
+  expect(await actions()).toEqual(["Audit"]);
+  expect(lull.logs.filter(({ name }) => name === "web")).toMatchObject([{ passes: 2 }]);
+  // One read for each pass, and one to confirm the second.
+  expect(cluster.proxy.requests.filter(({ path }) => path.endsWith("/protect-dns"))).toHaveLength(3);
 });
 
 test("a storm of events that each map to several objects coalesces", async () => {

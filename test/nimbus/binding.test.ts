@@ -95,6 +95,25 @@ describe("a binding", () => {
     await expect.poll(seen).toEqual([3, { env: "prod" }]);
   });
 
+  test("hears no echo of quick edits, yet repairs a field that someone removes in the same second", async () => {
+    const lull = await settledStory();
+    const relabel = async (app) => {
+      await editBinding({ spec: { selector: { workloadSelector: { matchLabels: { app } } } } });
+      await expect.poll(selectors, { interval: 5 }).toEqual({ web: { app } });
+    };
+    const echoes = () => lull.logs.filter(({ cause }) => cause?.startsWith("update NimbusPolicy"));
+    for (const app of ["a", "b", "c", "d"]) await relabel(app);
+    await lull.quiet();
+    expect(echoes()).toEqual([]);
+
+    await relabel("e");
+    await lull.quiet(50);
+    // A removal leaves no entry of its own in managedFields.
+    await cluster.client.patch(NimbusPolicy, web, { spec: { selector: { matchLabels: { app: null } } } });
+    await expect.poll(selectors).toEqual({ web: { app: "e" } });
+    expect(echoes()).toHaveLength(1);
+  });
+
   test("passes its labels on, and leaves other people's alone", async () => {
     await settledStory();
     await cluster.client.patch(NimbusPolicy, web, { metadata: { labels: { theirs: "1" } } });
