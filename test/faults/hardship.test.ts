@@ -6,12 +6,13 @@ import { commandOf, forEachIndex, withStand } from "../../bench/harness/index.ts
 import { installObjects } from "../../cli/host/install.ts";
 import { startManilaStandIns } from "../../cli/systems/manila/stand-ins.ts";
 import { objectPath } from "../../shared/client/paths.ts";
-import { Event, Namespace, Secret, ServiceAccount, Type } from "../../shared/index.ts";
+import { Namespace, Secret, ServiceAccount, Type } from "../../shared/index.ts";
 import { crdFor } from "../../shared/schema/crd.ts";
 import { SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
 import { nimbus } from "../../shared/systems/nimbus/system.ts";
 import { isExhaustive } from "../../testing/faults/index.ts";
 import { useCluster } from "../../testing/index.ts";
+import { eventsIn } from "../events.ts";
 import { story as manilaStory, withStandInCrds } from "../manila/support.ts";
 import { binding, bindings, intent, nimbusOn, pod, reconcilers, story, web } from "../nimbus/support.ts";
 import { isReady } from "./stories/manila.ts";
@@ -30,9 +31,7 @@ describe("Nimbus", () => {
     };
     await cluster.put([intent(name), longest, ...["x", "y".repeat(63)].map((app) => pod(app, { app }, namespace))]);
     await expect.poll(actions).toEqual(["Block", "Block"]);
-    await expect
-      .poll(async () => (await cluster.client.list(Event)).at(0)?.regarding)
-      .toMatchObject({ name, namespace });
+    await expect.poll(async () => (await eventsIn(cluster)).at(0)?.regarding).toMatchObject({ name, namespace });
   });
 
   test("reports a stored object that fails its schema, which holds up no other", async () => {

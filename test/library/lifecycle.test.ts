@@ -3,7 +3,6 @@ import {
   ConfigMap,
   defineKeyedReconciler,
   defineKind,
-  Event,
   externalKind,
   invalid,
   Namespace,
@@ -12,6 +11,7 @@ import {
   waiting,
 } from "../../shared/index.ts";
 import { eventFor, useCluster } from "../../testing/index.ts";
+import { eventsIn } from "../events.ts";
 import { one, system, Widget, widgets, widgetsOn } from "./support.ts";
 
 const summary = (namespace) => ({ namespace: "kube-public", name: `summary-${namespace}` });
@@ -69,7 +69,7 @@ describe("status", () => {
     await create();
     await expect.poll(readiness).toMatchObject({ status: "False", reason: "BadSize" });
     await lull.sweep();
-    const events = await cluster.client.list(Event);
+    const events = await eventsIn(cluster);
     expect(events).toMatchObject([{ type: "Warning", reason: "BadSize", regarding: { kind: "Widget", name: "one" } }]);
     expect(events[0].eventTime).toMatch(/\.\d{6}Z$/);
     expect(lull.wakeUps()).toEqual([]);

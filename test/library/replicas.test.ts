@@ -137,7 +137,7 @@ test("100 shuffled deliveries to three replicas create the child once, and never
   expect(cluster.proxy.writes.filter(({ code }) => code === 201)).toHaveLength(1);
 });
 
-test("while one object's run is held, others go on, and an event for it causes another run", async () => {
+test("while one object's run is held, others go on, and an event for it causes another pass", async () => {
   const lull = await cluster.startLull({ watch: false });
   await cluster.put([intent("protect-dns"), binding("web"), binding("other")]);
   const gate = holdNext(isPolicyWrite);
@@ -148,7 +148,7 @@ test("while one object's run is held, others go on, and an event for it causes a
   expect([await status(), await status("other")]).toMatchObject([undefined, { status: "Created" }]);
   gate.release();
   await Promise.all([first, ...during]);
-  expect(lull.logs.filter(({ name }) => name === "web").map(({ writes }) => writes)).toEqual([3, 0]);
+  expect(lull.logs.filter(({ name }) => name === "web")).toMatchObject([{ writes: 3, passes: 2 }]);
 });
 
 test("a slow replica's write is undone by that replica, when the input has changed back", async () => {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { Event, Pod } from "../../shared/index.ts";
+import { Pod } from "../../shared/index.ts";
 import { NimbusPolicy, SecurityIntent, SecurityIntentBinding } from "../../shared/systems/nimbus/kinds.ts";
 import { refusal, useCluster } from "../../testing/index.ts";
+import { eventsIn } from "../events.ts";
 import { binding, intent, nimbusOn, pod, reconcilers, story, web } from "./support.ts";
 
 const cluster = useCluster({ reconcilers });
@@ -77,7 +78,7 @@ describe("a binding", () => {
     expect(await status()).not.toHaveProperty("boundIntents");
     expect(await policy()).toBeUndefined();
     await lull.sweep();
-    expect((await cluster.client.list(Event)).map(({ reason, type }) => [type, reason])).toEqual([
+    expect((await eventsIn(cluster)).map(({ reason, type }) => [type, reason])).toEqual([
       ["Warning", "IntentNotFound"],
     ]);
 
@@ -111,7 +112,8 @@ describe("a binding", () => {
     // A removal leaves no entry of its own in managedFields.
     await cluster.client.patch(NimbusPolicy, web, { spec: { selector: { matchLabels: { app: null } } } });
     await expect.poll(selectors).toEqual({ web: { app: "e" } });
-    expect(echoes()).toHaveLength(1);
+    await lull.quiet();
+    expect(echoes()[0]).toMatchObject({ writes: 1 });
   });
 
   test("passes its labels on, and leaves other people's alone", async () => {
