@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import { pino } from "pino";
-import { compare, imprintOf } from "../../services/relay/difference.ts";
+import { compare } from "../../services/relay/difference.ts";
+import { imprintOf } from "../../services/relay/imprint.ts";
 import { Client } from "../../shared/client/client.ts";
 import { ConnectionError, isKindMissing } from "../../shared/client/errors.ts";
 import { objectPath } from "../../shared/client/paths.ts";

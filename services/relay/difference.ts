@@ -1,22 +1,9 @@
-import { hash } from "node:crypto";
 import type { Change } from "../../shared/client/follow.ts";
 import { type EventMetadata, eventMetadata } from "../../shared/events/changed-object.ts";
 import type { Interest } from "../../shared/reconcile/declaration.ts";
 import { sameJson } from "../../shared/schema/json.ts";
 import type { ManagedFields, Metadata } from "../../shared/schema/object.ts";
-
-/** What the relay remembers of an object. */
-export interface Imprint {
-  generation: number | undefined;
-  isTerminating: boolean;
-  /** Its event metadata, as JSON: far smaller than the objects would be. */
-  metadata: string;
-  annotations: string;
-  /** When each of Lull's field managers last wrote. */
-  writes: string;
-  /** A digest of the fields of its only writer, status apart, if that is one of them. */
-  soleWriter: string;
-}
+import { type Imprint, imprintOf, lullWrites, metadataOf, secondOf, soleWriterOf, writerId } from "./imprint.ts";
 
 /** One watch event, compared with what came before. */
 export interface Difference {
@@ -29,33 +16,6 @@ export interface Difference {
   concerns(interest: Interest): boolean;
   /** The write that this event reports, if one of Lull's field managers provably made it. */
   author?: ManagedFields;
-}
-
-function lullWrites({ managedFields = [] }: Metadata): ManagedFields[] {
-  return managedFields.filter(({ manager }) => manager?.startsWith("lull-"));
-}
-
-function writerId({ manager, operation, subresource = "" }: ManagedFields): string {
-  return `${manager}/${operation}/${subresource}@`;
-}
-
-function soleWriterOf({ managedFields = [] }: Metadata): ManagedFields | undefined {
-  const [only, other] = managedFields.filter(({ subresource }) => subresource !== "status");
-  return !other && only?.manager?.startsWith("lull-") ? only : undefined;
-}
-
-export function imprintOf(metadata: Metadata, reduced = eventMetadata(metadata)): Imprint {
-  const sole = metadata.generation ? soleWriterOf(metadata) : undefined;
-  return {
-    generation: metadata.generation,
-    isTerminating: metadata.deletionTimestamp !== undefined,
-    metadata: JSON.stringify(reduced),
-    annotations: metadata.annotations ? hash("sha1", JSON.stringify(metadata.annotations), "base64") : "",
-    writes: lullWrites(metadata)
-      .map((entry) => writerId(entry) + entry.time)
-      .join(" "),
-    soleWriter: sole ? hash("sha1", writerId(sole) + JSON.stringify(sole.fieldsV1), "base64") : "",
-  };
 }
 
 /**
@@ -79,11 +39,7 @@ function authorOf(
   // The start of a deletion moves the generation too.
   const isNewSpec = now.generation !== before.generation && now.isTerminating === before.isTerminating;
   if (isNewSpec && now.soleWriter && now.soleWriter === before.soleWriter) return soleWriterOf(metadata);
-  const earlier = before.writes.split(" ");
-  return entries.find((entry) => {
-    const id = writerId(entry);
-    return id + entry.time > (earlier.find((write) => write.startsWith(id)) ?? "");
-  });
+  return entries.find((entry) => secondOf(entry) > (before.writes[writerId(entry)] ?? 0));
 }
 
 /** A hint, to the second, that an object has not been reconciled since it was last written. */
@@ -98,8 +54,7 @@ export function isNewerThanItsStatus({ managedFields = [] }: Metadata): boolean 
 export function compare(change: Change, live: Metadata, before: Imprint | undefined): [Difference, Imprint] {
   const metadata = eventMetadata(live);
   const now = imprintOf(live, metadata);
-  const previous: EventMetadata | undefined =
-    before && before.metadata !== now.metadata ? JSON.parse(before.metadata) : undefined;
+  const previous = before && !sameJson(before.mapping, now.mapping) ? metadataOf(before, metadata) : undefined;
 
   function concerns(interest: Interest): boolean {
     if (change !== "update" || !before || before.isTerminating !== now.isTerminating) return true;

@@ -1,11 +1,11 @@
-import type { LRUCache } from "lru-cache";
 import { isKindMissing, messageOf } from "../../shared/client/errors.ts";
 import { type Change, DEFAULT_WATCH_DEADLINE_MS, follow } from "../../shared/client/follow.ts";
 import type { Selectors } from "../../shared/client/selectors.ts";
 import type { Kind } from "../../shared/schema/kind.ts";
 import type { Metadata, Stored } from "../../shared/schema/object.ts";
 import { numberSetting, type Runtime } from "../../shared/system/runtime.ts";
-import { compare, type Difference, type Imprint, imprintOf } from "./difference.ts";
+import { compare, type Difference } from "./difference.ts";
+import { type Imprints, imprintOf } from "./imprint.ts";
 
 export interface FeedSource {
   kind: Kind;
@@ -36,12 +36,12 @@ export class Feed {
     this.#endFirstList = resolve;
   });
   readonly #source: FeedSource;
-  readonly #memory: LRUCache<string, Imprint>;
+  readonly #memory: Imprints;
   readonly #counts = new Map<string | undefined, number>();
   /** Keeps apart what was remembered before a relist, which may have missed changes. */
   #epoch = 0;
 
-  constructor(source: FeedSource, memory: LRUCache<string, Imprint>) {
+  constructor(source: FeedSource, memory: Imprints) {
     this.#source = source;
     this.#memory = memory;
   }
@@ -87,7 +87,7 @@ export class Feed {
       this.#count(metadata.namespace, 1);
       const id = this.#idOf(metadata);
       // The watch may already have brought a newer version.
-      if (!this.#memory.has(id) && this.#memory.size < this.#memory.max) this.#memory.set(id, imprintOf(metadata));
+      if (this.#memory.hasRoomFor(id)) this.#memory.set(id, imprintOf(metadata));
     }
     this.isListing = !last;
     this.isSound = true;

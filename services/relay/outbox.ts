@@ -2,7 +2,9 @@ import { BadEvent, type CloudEvent, EventType, newEvent } from "../../shared/eve
 import { backoffMs } from "../../shared/requeue/backoff.ts";
 import type { KeyEntry, ScanEntry, Work } from "../../shared/requeue/messages.ts";
 import { keyText } from "../../shared/schema/object.ts";
+import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import { Lane, type Sender } from "./lane.ts";
+import { packed } from "./packed.ts";
 
 export const RELAY_SOURCE = "/lull/relay";
 const SINK_BACKOFF = { baseMs: 100, capMs: 5000 };
@@ -37,15 +39,17 @@ export class Outbox {
   readonly #changes: Lane<PrimaryChange> = new Lane({
     window: 2,
     batch: KEYS_PER_WAKE,
-    eventFor: (all) => (all.length === 1 && all[0].event?.()) || this.#wake({ keys: all.map(({ entry }) => entry) }),
+    eventFor: (all) =>
+      (all.length === 1 && all[0].event?.()) ||
+      this.#wake({ keys: all.map(({ entry }) => ({ ...entry, traceparent: nextTraceparent() })) }),
     putBack: (_id, change) => this.addChange(change),
   });
-  readonly #events: Lane<CloudEvent> = new Lane({
+  readonly #events: Lane<string> = new Lane({
     window: 32,
     batch: 1,
     exclusive: this.#scanIds,
-    eventFor: ([event]) => event,
-    putBack: (id, event) => this.addEvent(id, event),
+    eventFor: ([event]) => JSON.parse(event),
+    putBack: (id, event) => this.addEvent(id, JSON.parse(event)),
   });
   readonly #wakeUps: Lane<KeyEntry> = new Lane({
     window: 4,
@@ -90,7 +94,7 @@ export class Outbox {
   /** A new cause starts its scan again from the top. */
   addEvent(id: string, event: CloudEvent): void {
     this.#scans.waiting.delete(id);
-    this.#add(this.#events, id, event);
+    this.#add(this.#events, id, packed(event));
   }
 
   addScan(scan: ScanEntry): void {

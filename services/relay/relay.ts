@@ -1,17 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { LRUCache } from "lru-cache";
 import { BadEvent, EventType, type Handler } from "../../shared/events/cloudevent.ts";
 import { readWork } from "../../shared/events/read.ts";
 import { namespaceOfRoute } from "../../shared/function/routes.ts";
 import { type Access, type Reconciler, scopeOf } from "../../shared/reconcile/declaration.ts";
 import { type Env, numberSetting, type Runtime, resolveSetting } from "../../shared/system/runtime.ts";
 import { Channel, type WakeUp } from "./channel.ts";
-import type { Imprint } from "./difference.ts";
 import { Feed, type FeedSource } from "./feed.ts";
+import { Imprints } from "./imprint.ts";
 import { Subscription } from "./subscription.ts";
 
 const DEFAULT_SWEEP_SECONDS = 3600;
-const REMEMBERED_OBJECTS = 20_000;
 
 export interface RelayOptions {
   reconcilers: Reconciler[];
@@ -30,7 +28,7 @@ export class Relay {
   #sweepTimer: NodeJS.Timeout | undefined;
 
   constructor({ reconcilers, sinkFor, watch }: RelayOptions, runtime: Runtime) {
-    const memory = new LRUCache<string, Imprint>({ max: REMEMBERED_OBJECTS });
+    const memory = new Imprints();
     const feedFor = (source: FeedSource): Feed => {
       const id = JSON.stringify([source.kind.apiVersion, source.kind.kind, source.namespace, source.labels]);
       const feed = this.#feeds.get(id) ?? new Feed(source, memory);

@@ -109,10 +109,11 @@ export class Subscription {
   }
 
   #emit({ kind, role }: Route, change: Change, metadata: EventMetadata): void {
-    const traceparent = nextTraceparent();
-    const event = (): CloudEvent => objectEvent(kind, metadata, change, this.#runtime.connection.server, traceparent);
+    const { server } = this.#runtime.connection;
+    const event = (): CloudEvent => objectEvent(kind, metadata, change, server, nextTraceparent());
     if (role === "primary") {
-      const entry = { ...this.#reconciler.keyOf(metadata), traceparent, cause: causeText(change, kind.kind, metadata) };
+      const { namespace, name } = this.#reconciler.keyOf(metadata);
+      const entry = { namespace, name, cause: causeText(change, kind.kind, metadata) };
       this.#channel.emitChange({ entry, event });
     } else {
       this.#channel.emit(changeId({ apiVersion: kind.apiVersion, kind: kind.kind, metadata }), event());

@@ -58,5 +58,6 @@ export function changeId({ kind, metadata }: ChangedObject): string {
 
 /** Why a reconcile ran, for its log line. */
 export function causeText(verb: string, kind: string, key: Key): string {
-  return `${verb} ${kind} ${keyText(key)}`;
+  // Joined, it is one piece. A relay may hold thousands.
+  return [verb, kind, keyText(key)].join(" ");
 }

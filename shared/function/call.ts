@@ -18,7 +18,7 @@ interface Pace {
 }
 const FAN_OUT_PACE: Pace = { concurrency: CONCURRENCY, pages: 4 };
 /** Lower, so that a sweep leaves room for live events. */
-const SWEEP_PACE: Pace = { concurrency: 4, pages: 1 };
+const SWEEP_PACE: Pace = { concurrency: 8, pages: 1 };
 
 type Task = Target & Partial<Job>;
 
@@ -124,9 +124,13 @@ export class Call {
 
   async #reconcileAll(targets: Task[], snapshot: Snapshot | undefined, concurrency: number): Promise<void> {
     const { signal, reportAll, reconcile } = this.#options;
+    let turn: Promise<unknown> = Promise.resolve();
     const run = async (target: Task): Promise<void> => {
-      // A pass over listed objects may never wait for the network, and a page of them would shut out live events.
-      if (snapshot) await nextTurn();
+      // A pass over listed objects may never wait for the network, so one starts per turn, to let live events in.
+      if (snapshot) {
+        turn = turn.then(() => nextTurn());
+        await turn;
+      }
       const { key, strays, failures, cause = this.#options.cause, traceparent = this.#options.traceparent } = target;
       const { state, dueAt } = await reconcile({ key, strays, failures, cause, traceparent, signal, snapshot });
       const id = keyText(key);
