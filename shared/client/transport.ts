@@ -132,8 +132,9 @@ export class Connection implements Transport {
     const { method } = request;
     const path = this.#prefix + pathWithQuery(request);
     return new Promise((resolve, reject) => {
-      const protocol = this.#target.protocol === "https:" ? https : http;
-      const outgoing = protocol.request({ ...this.#target, agent, method, path, signal, headers: allHeaders });
+      const { protocol, hostname, port } = this.#target;
+      const options = { protocol, hostname, port, agent, method, path, signal, headers: allHeaders };
+      const outgoing = (protocol === "https:" ? https : http).request(options);
       let response: IncomingMessage | undefined;
       const timer = setTimeout(() => {
         (response ?? outgoing).destroy(new Error(`no whole answer within ${timeoutMs} ms`));
