@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { join, resolve } from "node:path";
-import { build } from "esbuild";
+import { basename, join, resolve } from "node:path";
+import { build, type OutputFile, type Plugin } from "esbuild";
 import pMap from "p-map";
 import { bundleOptions } from "../bin/bundling.js";
 import { checkChangedObject } from "../shared/events/changed-object.ts";
@@ -10,7 +10,7 @@ import type { Check } from "../shared/schema/check.ts";
 import type { LongLivedService } from "../shared/system/service.ts";
 import { deferredImports } from "./bundling/deferred-imports.ts";
 import { writeProgram } from "./bundling/launcher.ts";
-import { precompiled } from "./bundling/validators.ts";
+import { precompile, precompiledChecks } from "./bundling/validators.ts";
 import { loadDefaults, type ProjectSource, systemsOf } from "./project.ts";
 
 interface Program {
@@ -52,27 +52,41 @@ async function programsOf(source: ProjectSource): Promise<Program[]> {
   ];
 }
 
-async function sourceOf(
-  { server: [module, serve], files, checks }: Program,
-  { root, packageRoot }: ProjectSource,
-): Promise<string> {
-  const contents = `
+function entryOf({ server: [module, serve], files, checks }: Program, packageRoot: string): string {
+  return `
     export { rehearse } from ${JSON.stringify(join(packageRoot, "shared/http/rehearse.ts"))};
     import { ${serve} } from ${JSON.stringify(join(packageRoot, module))};
     ${files.map((file, index) => `import declaration${index} from ${JSON.stringify(file)};`).join("")}
+    ${precompile(checks)}
     export const start = () => ${serve}(${files.map((_file, index) => `declaration${index}`)});`;
+}
+
+/** One build for all, so that what they share is parsed once. */
+async function sourcesOf(programs: Program[], { root, packageRoot }: ProjectSource): Promise<OutputFile[]> {
+  const entries = new Map(programs.map((program) => [`lull-program:${program.name}`, entryOf(program, packageRoot)]));
+  const entryPlugin: Plugin = {
+    name: "programs",
+    setup(bundler): void {
+      bundler.onResolve({ filter: /^lull-program:/ }, ({ path }) => ({ path, namespace: "program" }));
+      bundler.onLoad({ filter: /./, namespace: "program" }, ({ path }) => ({
+        contents: entries.get(path),
+        resolveDir: packageRoot,
+      }));
+    },
+  };
   const options = bundleOptions(packageRoot);
   const { outputFiles } = await build({
     ...options,
-    plugins: [precompiled(checks, packageRoot), deferredImports, ...options.plugins],
-    stdin: { contents, resolveDir: root },
+    plugins: [entryPlugin, precompiledChecks(packageRoot), deferredImports, ...options.plugins],
+    entryPoints: programs.map(({ name }) => ({ in: `lull-program:${name}`, out: name })),
     absWorkingDir: root,
+    outdir: root,
     format: "cjs",
     supported: { "dynamic-import": false },
     minifyWhitespace: true,
     write: false,
   });
-  return outputFiles[0]?.text ?? "";
+  return outputFiles;
 }
 
 /** One program per function, service and relay, which needs nothing but Node. Returns their paths by name. */
@@ -82,9 +96,9 @@ export async function buildBundles(
   only?: string[],
 ): Promise<Map<string, string>> {
   const programs = (await programsOf(source)).filter(({ name }) => only?.includes(name) ?? true);
-  const write = async (program: Program): Promise<[string, string]> => [
-    program.name,
-    await writeProgram(resolve(folder), program.name, await sourceOf(program, source)),
-  ];
-  return new Map(await pMap(programs, write, { concurrency: availableParallelism() }));
+  const write = async ({ path, text }: OutputFile): Promise<[string, string]> => {
+    const name = basename(path, ".js");
+    return [name, await writeProgram(resolve(folder), name, text)];
+  };
+  return new Map(await pMap(await sourcesOf(programs, source), write, { concurrency: availableParallelism() }));
 }

@@ -26,7 +26,8 @@ function isDeferred(name: string, importer: string): boolean {
 export const deferredImports: Plugin = {
   name: "deferred-imports",
   setup(build): void {
-    build.onResolve({ filter: /^[@a-z]/ }, ({ path, importer }) =>
+    const filter = new RegExp(`^(${Object.values(DEFERRED).flat().join("|")})$`);
+    build.onResolve({ filter }, ({ path, importer }) =>
       isDeferred(path, importer) ? { path, namespace: "deferred", pluginData: dirname(importer) } : undefined,
     );
     // esbuild copies a module's own properties but keeps its prototype, so that is where the getter goes.
