@@ -14,9 +14,12 @@ import { Outbox, type PrimaryChange, RELAY_SOURCE } from "./outbox.ts";
 const DEFAULT_MAX_BACKOFF_SECONDS = 300;
 const DEFAULT_CAPACITY = 20_000;
 const SWEEP_REPEAT = { baseMs: 2000, capMs: 60_000 };
+/** Long enough that a function that keeps failing is not swept over and over. */
+const LOST_CALL_SWEEP_DELAY_MS = 60_000;
 const MIN_OVERFLOW_SWEEP_DELAY_MS = 1000;
 
-export type SweepReason = "start" | "relist" | "periodic" | "overflow" | "unanswered" | "first-event" | "orphan";
+export type SweepReason =
+  "start" | "relist" | "periodic" | "overflow" | "unanswered" | "first-event" | "orphan" | "lost-call";
 
 export interface WakeUp extends Key {
   function: string;
@@ -52,13 +55,16 @@ export class Channel {
       capacity: numberSetting(env, "LULL_MAX_BUFFERED", DEFAULT_CAPACITY),
       send: (event) => this.#send(event),
       onOverflow: () => queueMicrotask(() => this.sweep("overflow")),
+      // The retry may no longer select an object that the lost call wrote for.
+      onLostScan: () => this.#sweepAt(Date.now() + LOST_CALL_SWEEP_DELAY_MS, "lost-call"),
       onError: (error) => {
         metrics.deliveries.inc({ controller: name, result: "error" });
         log.warn({ function: name, error: messageOf(error) }, "An event was not delivered");
       },
     });
     const capacity = numberSetting(env, "LULL_MAX_WAKEUPS", DEFAULT_CAPACITY);
-    const onOverflow = (dueAt: number): void => this.#sweepAt(dueAt);
+    // A sweep stands in for every wake-up that could not be held, and comes when the first of them is due.
+    const onOverflow = (dueAt: number): void => this.#sweepAt(dueAt, "overflow");
     this.#keys = new DelayLine({ capacity, maxBackoffMs, onOverflow, onDue: (entry) => this.#outbox.addWakeUp(entry) });
     this.#scans = new DelayLine({ capacity, maxBackoffMs, onOverflow, onDue: (entry) => this.#outbox.addScan(entry) });
   }
@@ -162,15 +168,14 @@ export class Channel {
     }
   }
 
-  /** A sweep stands in for every wake-up that could not be held, and comes when the first of them is due. */
-  #sweepAt(dueAt: number): void {
+  #sweepAt(dueAt: number, reason: SweepReason): void {
     const now = Date.now();
     const at = Math.min(Math.max(dueAt, now + MIN_OVERFLOW_SWEEP_DELAY_MS), now + 86_400_000);
     if (this.#laterSweep && this.#laterSweep.at <= at) return;
     clearTimeout(this.#laterSweep?.timer);
     const timer = setTimeout(() => {
       this.#laterSweep = undefined;
-      this.sweep("overflow");
+      this.sweep(reason);
     }, at - now);
     this.#laterSweep = { at, timer };
   }

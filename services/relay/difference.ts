@@ -5,6 +5,8 @@ import { sameJson } from "../../shared/schema/json.ts";
 import type { ManagedFields, Metadata } from "../../shared/schema/object.ts";
 import { type Imprint, imprintOf, lullWrites, metadataOf, secondOf, soleWriterOf, writerId } from "./imprint.ts";
 
+const JUST_NOW_SECONDS = 2;
+
 /** One watch event, compared with what came before. */
 export interface Difference {
   change: Change;
@@ -38,7 +40,8 @@ function authorOf(
   if (change === "delete" || !before) return undefined;
   // The start of a deletion moves the generation too.
   const isNewSpec = now.generation !== before.generation && now.isTerminating === before.isTerminating;
-  if (isNewSpec && now.soleWriter && now.soleWriter === before.soleWriter) return soleWriterOf(metadata);
+  const sole = isNewSpec && now.soleWriter === before.soleWriter ? soleWriterOf(metadata) : undefined;
+  if (sole && Math.abs(Date.now() / 1000 - secondOf(sole)) < JUST_NOW_SECONDS) return sole;
   return entries.find((entry) => secondOf(entry) > (before.writes[writerId(entry)] ?? 0));
 }
 

@@ -1,6 +1,6 @@
 import { BadEvent, type CloudEvent, EventType, newEvent } from "../../shared/events/cloudevent.ts";
 import { backoffMs } from "../../shared/requeue/backoff.ts";
-import type { KeyEntry, ScanEntry, Work } from "../../shared/requeue/messages.ts";
+import { type KeyEntry, type ScanEntry, SWEEP_ID, type Work } from "../../shared/requeue/messages.ts";
 import { keyText } from "../../shared/schema/object.ts";
 import { nextTraceparent } from "../../shared/telemetry/trace.ts";
 import { Lane, type Sender } from "./lane.ts";
@@ -25,6 +25,8 @@ export interface OutboxOptions {
   onError(error: unknown): void;
   /** All that was waiting has been dropped. */
   onOverflow(): void;
+  /** A call that maps a change to keys has failed, perhaps between a write and its confirming reads. */
+  onLostScan(): void;
 }
 
 /**
@@ -49,7 +51,10 @@ export class Outbox {
     batch: 1,
     exclusive: this.#scanIds,
     eventFor: ([event]) => JSON.parse(event),
-    putBack: (id, event) => this.addEvent(id, JSON.parse(event)),
+    putBack: (id, event) => {
+      this.#lost(id);
+      this.addEvent(id, JSON.parse(event));
+    },
   });
   readonly #wakeUps: Lane<KeyEntry> = new Lane({
     window: 4,
@@ -63,7 +68,10 @@ export class Outbox {
     exclusive: this.#scanIds,
     eventFor: ([scan]) => this.#wake({ scan }),
     // The lost call may have written without confirming, which the scan's old lists would not show.
-    putBack: (_id, scan) => this.addScan({ ...scan, cursor: undefined }),
+    putBack: (id, scan) => {
+      this.#lost(id);
+      this.addScan({ ...scan, cursor: undefined });
+    },
   });
   readonly #lanes = [this.#changes, this.#events, this.#wakeUps, this.#scans];
   readonly #sender: Sender = { deliver: (event) => this.#deliver(event), onRoom: () => this.#schedule() };
@@ -112,6 +120,10 @@ export class Outbox {
   stop(): void {
     this.#isStopped = true;
     clearTimeout(this.#pause);
+  }
+
+  #lost(scanId: string): void {
+    if (scanId !== SWEEP_ID) this.#options.onLostScan();
   }
 
   #add<T>(lane: Lane<T>, id: string, item: T): void {

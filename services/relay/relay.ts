@@ -45,11 +45,9 @@ export class Relay {
 
     const sweepMs = numberSetting(runtime.env, "LULL_SWEEP_SECONDS", DEFAULT_SWEEP_SECONDS) * 1000;
     setMaxListeners(0, this.#stopped.signal);
-    // The primaries' lists find the work that is waiting. The others only fill the memory, so they go second.
-    const primaries = subscriptions.map(({ primaryFeed }) => primaryFeed);
-    const primariesListed = Promise.all(primaries.map(({ firstList }) => firstList));
+    const primariesListed = Promise.all(subscriptions.map(({ primaryFeed }) => primaryFeed.firstList));
     for (const feed of this.#feeds.values()) {
-      const listAfter = primaries.includes(feed) ? undefined : primariesListed;
+      const listAfter = subscriptions.some((each) => each.needsListSoon(feed)) ? undefined : primariesListed;
       this.#following.push(feed.run(runtime, this.#stopped.signal, listAfter));
     }
     this.#sweepTimer = setInterval(

@@ -48,6 +48,11 @@ export class Subscription {
     return this.#feeds[0] as Feed;
   }
 
+  /** A primary's list finds the work that is waiting. A watched kind's gives the old labels that a change must map. */
+  needsListSoon(feed: Feed): boolean {
+    return this.#reconciler.routes.some(({ role }, index) => role !== "owned" && this.#feeds[index] === feed);
+  }
+
   /** Idle is free: with no primary object and no leftover, the function is not woken. */
   async sweepIfNeeded(reason: SweepReason): Promise<void> {
     if (this.#mayHavePrimaries() || (await this.#mayHaveLeftovers())) this.#channel.sweep(reason);

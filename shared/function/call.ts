@@ -78,7 +78,7 @@ export class Call {
   async #runStages(stages: Stage[], { stage: first, ...from }: Cursor, pace: Pace): Promise<Cursor | undefined> {
     for (const [stage, read] of stages.entries()) {
       if (stage < first) continue;
-      if (this.#isReplyFull) return { stage };
+      if (stage > first && this.#mustEnd) return { stage };
       const next = await this.#runPages(read, stage === first ? from : {}, pace);
       if (next) return { stage, ...next };
     }
@@ -93,7 +93,7 @@ export class Call {
       for (let page = 0; from && page < pages; page++) {
         const snapshot = new Snapshot();
         const [batch]: [Batch, unknown] = await Promise.all([read(from, snapshot), working]);
-        if (working && (!snapshot.isRecent || this.#isReplyFull)) break;
+        if (working && (!snapshot.isRecent || this.#mustEnd)) break;
         working = this.#reconcileBatch(merged(batch.targets), snapshot, concurrency, batch.listAgain);
         from = batch.next;
       }
@@ -103,8 +103,8 @@ export class Call {
     }
   }
 
-  get #isReplyFull(): boolean {
-    return this.#requeued.size > MAX_KEYS / 2;
+  get #mustEnd(): boolean {
+    return this.#options.signal.aborted || this.#requeued.size > MAX_KEYS / 2;
   }
 
   async #reconcileBatch(
@@ -114,7 +114,7 @@ export class Call {
     listAgain?: Batch["listAgain"],
   ): Promise<void> {
     await this.#reconcileAll(targets, targets.length > 1 ? snapshot : undefined, concurrency);
-    const outdated = await confirmTogether(snapshot, listAgain);
+    const outdated = await confirmTogether(snapshot, this.#options.signal.aborted ? undefined : listAgain);
     await this.#reconcileAll(
       targets.filter(({ key }) => outdated.has(key)),
       undefined,

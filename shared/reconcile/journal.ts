@@ -6,6 +6,8 @@ import type { Metadata } from "../schema/object.ts";
 import { Observation, type OwnWrites } from "./observation.ts";
 import { type Snapshot, tick } from "./snapshot.ts";
 
+const MAX_OBJECTS_HELD = 64;
+
 /** Something that the pass relied on has changed, so it starts again. */
 export class Stale extends Error {}
 
@@ -64,9 +66,10 @@ export class Journal {
     await this.#recheck(others, present);
   }
 
-  /** The pass only updated children that a list gave it, as do the others of a fan-out. */
-  get wroteOnlyListedChildren(): boolean {
-    return this.writes === this.#listedChildWrites && this.#transports.length === 1;
+  /** The pass only updated children that a list gave it, and read little enough to be held until its page ends. */
+  get canConfirmLater(): boolean {
+    if (this.writes !== this.#listedChildWrites || this.#transports.length > 1) return false;
+    return [...this.#observations.values()].reduce((sum, { size }) => sum + size, 0) <= MAX_OBJECTS_HELD;
   }
 
   async #recheck(observations: Observation[], present?: Snapshot): Promise<void> {

@@ -24,6 +24,10 @@ export class Observation {
     this.request = request;
   }
 
+  get size(): number {
+    return this.#versions.size;
+  }
+
   /** Takes an object, a page, or `undefined` for a 404. */
   add(answer: unknown): void {
     this.#pages++;

@@ -52,7 +52,7 @@ export async function reconcileKey(
 
 /** A fan-out's passes are confirmed together, unless a further pass would have to know what this one made or held. */
 async function confirm({ journal, created, writer }: Pass, { key, snapshot }: Assignment): Promise<void> {
-  if (snapshot && journal.wroteOnlyListedChildren && created.length + writer.holds.length === 0) {
+  if (snapshot && journal.canConfirmLater && created.length + writer.holds.length === 0) {
     snapshot.unconfirmed.push({ key, confirm: journal.confirm.bind(journal) });
   } else {
     await journal.confirm();

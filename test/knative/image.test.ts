@@ -36,10 +36,14 @@ beforeAll(async () => {
 }, 900_000);
 afterAll(() => rm(scratch, { recursive: true, force: true }));
 
-test("the image holds one file for each function, relay and service, and nothing else", async () => {
+test("the image holds one program for each function, relay and service, and nothing else", async () => {
   const relays = systemsOf(project).map(({ name }) => ({ name: `relay-${name}` }));
-  const expected = [...project.reconcilers, ...project.services, ...relays].map(({ name }) => `${name}.cjs`);
-  expect((await readdir(app)).sort()).toEqual(expected.sort());
+  const expected = [...project.reconcilers, ...project.services, ...relays].flatMap(({ name }) => [
+    `${name}.cjs`,
+    `code/${name}.js`,
+    `code/${name}.v8`,
+  ]);
+  expect((await readdir(app, { recursive: true })).sort()).toEqual(["code", ...expected].sort());
 });
 
 describe.each(["20", imageNode])("those files on Node %s", async (major) => {

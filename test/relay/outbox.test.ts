@@ -15,6 +15,7 @@ beforeEach(() => {
     send: (event) => new Promise((resolve, reject) => calls.push({ event, resolve, reject })),
     onError: () => {},
     onOverflow: () => {},
+    onLostScan: () => {},
   });
 });
 afterEach(() => vi.useRealTimers());
