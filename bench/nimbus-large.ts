@@ -73,7 +73,9 @@ async function measureRestarts({ report, runs }: Bench, stand: Stand, workloads:
         await secondsFor(() => workloads.single(`late-${subject.toLowerCase()}-${run}`)),
         "s",
       );
-      await (await starting).stop();
+      const started = await starting;
+      if ("peakMemory" in started) report.record("Peak memory after it, peer", started.peakMemory(), "MB");
+      await started.stop();
       await sleep(1000);
     }
   }

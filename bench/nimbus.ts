@@ -1,5 +1,5 @@
-import { type Bench, percentile, type Stand, withStand } from "./harness/index.ts";
-import { hasGo, options, startPeer } from "./nimbus/subjects.ts";
+import { type Bench, type Program, percentile, type Stand, withStand } from "./harness/index.ts";
+import { bindings, hasGo, options, startPeer } from "./nimbus/subjects.ts";
 import { Workloads } from "./nimbus/workloads.ts";
 
 const CHANGES = 300;
@@ -25,6 +25,7 @@ async function measurePeer(bench: Bench, stand: Stand, workers: number): Promise
   report.record(`Burst, ${subject}`, await workloads.burst(sized(1000)), "s");
   report.record(`Fan-out, ${subject}`, await workloads.fanOut(), "s");
   report.record(`CPU for both, ${subject}`, peer.cpuSeconds(), "s");
+  report.record(`Peak memory, ${subject}`, peer.peakMemory(), "MB");
   if (workers === 1) await measureChanges(bench, workloads, subject);
 }
 
@@ -46,6 +47,8 @@ async function measureLull(bench: Bench, stand: Stand): Promise<void> {
   const end = await lull.usage();
   report.record("Reads per binding in a fan-out", (end.reads - after.reads) / count, "");
   report.record("CPU for both, Lull", end.cpuSeconds - before.cpuSeconds, "s");
+  report.record("Peak memory, function", (lull.functions.get(bindings.name) as Program).peakMemory(), "MB");
+  report.record("Peak memory, relay", lull.relay.peakMemory(), "MB");
   await measureChanges(bench, workloads, "Lull");
 }
 

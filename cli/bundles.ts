@@ -9,7 +9,7 @@ import { checkWork } from "../shared/requeue/messages.ts";
 import type { Check } from "../shared/schema/check.ts";
 import type { LongLivedService } from "../shared/system/service.ts";
 import { deferredImports } from "./bundling/deferred-imports.ts";
-import { writeProgram } from "./bundling/launcher.ts";
+import { RELAY_FLAGS, writeProgram } from "./bundling/launcher.ts";
 import { precompile, precompiledChecks } from "./bundling/validators.ts";
 import { loadDefaults, type ProjectSource, systemsOf } from "./project.ts";
 
@@ -19,6 +19,7 @@ interface Program {
   server: [module: string, name: string];
   files: string[];
   checks: Check[];
+  v8Flags?: string[];
 }
 
 async function programsOf(source: ProjectSource): Promise<Program[]> {
@@ -47,6 +48,7 @@ async function programsOf(source: ProjectSource): Promise<Program[]> {
         server: ["services/relay/serve.ts", "serveRelay"],
         files: functions.filter(([, reconciler]) => reconciler.system === system).map(([file]) => file),
         checks: [checkWork],
+        v8Flags: RELAY_FLAGS,
       }),
     ),
   ];
@@ -98,7 +100,8 @@ export async function buildBundles(
   const programs = (await programsOf(source)).filter(({ name }) => only?.includes(name) ?? true);
   const write = async ({ path, text }: OutputFile): Promise<[string, string]> => {
     const name = basename(path, ".js");
-    return [name, await writeProgram(resolve(folder), name, text)];
+    const flags = programs.find((program) => program.name === name)?.v8Flags;
+    return [name, await writeProgram(resolve(folder), name, text, flags)];
   };
   return new Map(await pMap(await sourcesOf(programs, source), write, { concurrency: availableParallelism() }));
 }

@@ -7,7 +7,14 @@ import { promisify } from "node:util";
  * A function mostly waits for the API server, and seldom lives long. The optimizing compiler costs it more time than
  * it saves, and 15 MB; the other two keep V8 from growing the heap for throughput that is not needed.
  */
-const V8_FLAGS = ["--no-opt", "--semi-space-growth-factor=1", "--heap-growing-percent=30"];
+const DEFAULT_FLAGS = ["--no-opt", "--semi-space-growth-factor=1", "--heap-growing-percent=30"];
+/** A relay is always on and does little per event, so it collects garbage sooner. */
+export const RELAY_FLAGS = [
+  "--no-opt",
+  "--semi-space-growth-factor=1",
+  "--heap-growing-percent=10",
+  "--optimize-for-size",
+];
 
 function launcherFor(name: string, lastStep: string): string {
   return `const { readFileSync } = require("node:fs");
@@ -27,22 +34,29 @@ const REHEARSE = `program.exports.rehearse().then(() => {
   process.exit();
 });`;
 
-// Once a flag has changed, V8 rejects all compiled code, even that of Node's own modules. So they come last.
-const START = `const { setFlagsFromString } = require("node:v8");
-program.exports.start().then(() => ${JSON.stringify(V8_FLAGS)}.forEach((flag) => setFlagsFromString(flag)));`;
+/** Once a flag has changed, V8 rejects all compiled code, even that of Node's own modules. So they come last. */
+function startWith(flags: string[]): string {
+  return `const { setFlagsFromString } = require("node:v8");
+program.exports.start().then(() => ${JSON.stringify(flags)}.forEach((flag) => setFlagsFromString(flag)));`;
+}
 
 /**
  * Writes a program as `<name>.cjs`, which runs its source and V8's compiled form of it from `code/`: inside the
  * launcher, both would stay in memory twice. Another version of Node ignores the compiled form, and only starts more
  * slowly. Returns the launcher's path.
  */
-export async function writeProgram(folder: string, name: string, source: string): Promise<string> {
+export async function writeProgram(
+  folder: string,
+  name: string,
+  source: string,
+  flags = DEFAULT_FLAGS,
+): Promise<string> {
   const [launcher, code] = [join(folder, `${name}.cjs`), join(folder, "code", name)];
   await mkdir(join(folder, "code"), { recursive: true });
   await writeFile(`${code}.js`, `(function (require, module, __filename, __dirname) {${source}\n})`);
   await writeFile(`${code}.v8`, "");
   await writeFile(launcher, launcherFor(name, REHEARSE));
   await promisify(execFile)(process.execPath, [launcher]);
-  await writeFile(launcher, launcherFor(name, START));
+  await writeFile(launcher, launcherFor(name, startWith(flags)));
   return launcher;
 }
