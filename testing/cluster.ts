@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -136,7 +137,7 @@ export class TestCluster {
     return token;
   }
 
-  /** A kubeconfig for running one function, service or `relay` as a process of its own. */
+  /** A kubeconfig for running one function, service or `relay` as a process of its own. Each call makes a new file. */
   async kubeconfigFor(system: System, name: string, { proxied = false } = {}): Promise<string> {
     const cluster = proxied
       ? { server: this.proxy.url, "insecure-skip-tls-verify": true }
@@ -147,7 +148,7 @@ export class TestCluster {
       contexts: [{ name, context: { cluster: name, user: name } }],
       "current-context": name,
     };
-    const file = join(this.dir, `${system.name}-${name}${proxied ? "-proxied" : ""}.kubeconfig`);
+    const file = join(this.dir, `${system.name}-${name}-${randomUUID()}.kubeconfig`);
     await writeFile(file, JSON.stringify({ apiVersion: "v1", kind: "Config", ...config }), { mode: 0o600 });
     return file;
   }

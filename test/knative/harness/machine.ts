@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Supervised, type SuperviseOptions, supervise } from "../../../cli/control-plane/index.ts";
@@ -62,7 +63,8 @@ export class Machine {
       contexts: [{ name, context: { cluster: name, user: name } }],
       "current-context": name,
     };
-    const file = join(this.dir, `${namespace}.${name}.kubeconfig`);
+    // Another process of this account may be reading its own just now.
+    const file = join(this.dir, `${namespace}.${name}.${randomUUID()}.kubeconfig`);
     await mkdir(this.dir, { recursive: true });
     await writeFile(file, JSON.stringify(config), { mode: 0o600 });
     return file;
