@@ -57,7 +57,9 @@ export class Call {
       traceparent,
       cause,
     }));
-    await this.#reconcileBatch(targets, new Snapshot(), CONCURRENCY);
+    const snapshot = new Snapshot();
+    await this.#reconcileAll(targets, snapshot, CONCURRENCY);
+    await this.#confirmAll(targets, snapshot, CONCURRENCY);
   }
 
   /** Works through stages until one has a further page. Returns the scan as it then stands. */
@@ -85,21 +87,25 @@ export class Call {
     return undefined;
   }
 
-  /** Reads each page while the one before it is being reconciled. */
+  /** While one page is being reconciled, the next is read and the one before is confirmed. */
   async #runPages(read: Stage, start: Position, { pages, concurrency }: Pace): Promise<Position | undefined> {
     let from: Position | undefined = start;
-    let working: Promise<void> | undefined;
+    let working: Promise<unknown> | undefined;
+    let confirmLast: (() => Promise<void>) | undefined;
     try {
       for (let page = 0; from && page < pages; page++) {
         const snapshot = new Snapshot();
         const [batch]: [Batch, unknown] = await Promise.all([read(from, snapshot), working]);
         if (working && (!snapshot.isRecent || this.#mustEnd)) break;
-        working = this.#reconcileBatch(merged(batch.targets), snapshot, concurrency, batch.listAgain);
+        const targets = merged(batch.targets);
+        working = Promise.all([confirmLast?.(), this.#reconcileAll(targets, snapshot, concurrency)]);
+        confirmLast = () => this.#confirmAll(targets, snapshot, concurrency, batch.listAgain);
         from = batch.next;
       }
       return from;
     } finally {
       await working;
+      await confirmLast?.();
     }
   }
 
@@ -107,13 +113,12 @@ export class Call {
     return this.#options.signal.aborted || this.#requeued.size > MAX_KEYS / 2;
   }
 
-  async #reconcileBatch(
+  async #confirmAll(
     targets: Task[],
     snapshot: Snapshot,
     concurrency: number,
     listAgain?: Batch["listAgain"],
   ): Promise<void> {
-    await this.#reconcileAll(targets, targets.length > 1 ? snapshot : undefined, concurrency);
     const outdated = await confirmTogether(snapshot, this.#options.signal.aborted ? undefined : listAgain);
     await this.#reconcileAll(
       targets.filter(({ key }) => outdated.has(key)),
@@ -122,7 +127,8 @@ export class Call {
     );
   }
 
-  async #reconcileAll(targets: Task[], snapshot: Snapshot | undefined, concurrency: number): Promise<void> {
+  async #reconcileAll(targets: Task[], shared: Snapshot | undefined, concurrency: number): Promise<void> {
+    const snapshot = targets.length > 1 ? shared : undefined;
     const { signal, reportAll, reconcile } = this.#options;
     let turn: Promise<unknown> = Promise.resolve();
     const run = async (target: Task): Promise<void> => {
