@@ -6,7 +6,7 @@ import matrices from "../functions/reconcile-matrix/index.ts";
 import networkPlugins from "../functions/reconcile-network-plugin/index.ts";
 import { Deployment, type Kind, type KubeObject, StatefulSet } from "../shared/index.ts";
 import { Matrix } from "../shared/systems/matrix/kinds.ts";
-import { type Bench, type Stand, secondsFor, withStand } from "./harness/index.ts";
+import { type Bench, forEachIndex, type Stand, secondsFor, withStand } from "./harness/index.ts";
 
 const reconcilers = [matrices, etcdClusters, masters, dns, networkPlugins];
 
@@ -19,33 +19,45 @@ async function timeStartOf(stand: Stand, kind: Kind<Workload>): Promise<{ second
   return { seconds: workloads.until(1, () => true).then(() => secondsFor(() => isReady)) };
 }
 
-async function measure({ report }: Bench, stand: Stand): Promise<void> {
+/** Creates `count` tenants at once. Returns the seconds until all are ready. */
+async function createTenants({ report }: Bench, stand: Stand, count: number): Promise<number> {
   const { client } = stand.cluster;
   const env = { LULL_CALICO_MANIFEST: process.env.LULL_CALICO_MANIFEST };
   stand.onStop(await stand.cluster.startSetup(localSetup, env));
   const lull = await stand.deploy(env);
-  const [etcd, controlPlane] = [await timeStartOf(stand, StatefulSet), await timeStartOf(stand, Deployment)];
-  const isReady = (await stand.observe(Matrix)).until(1, ({ status }) => status?.phase === "Ready");
+  const allReady = (await stand.observe(Matrix)).until(count, ({ status }) => status?.phase === "Ready");
   await lull.quiet();
   const before = await lull.usage();
 
-  const tenant = {
-    metadata: { namespace: "default", name: "bench" },
-    spec: { master: { expose: { method: "ClusterIP" } } },
-  };
-  const total = await secondsFor(() => Promise.all([isReady, client.create(Matrix, tenant)]));
-  const theirs = (await etcd.seconds) + (await controlPlane.seconds);
-  report.record("From a Matrix to a ready tenant", total, "s");
-  report.record("Of that, etcd and the control plane starting", theirs, "s");
-  report.record("Lull's share, which is all the rest", (100 * (total - theirs)) / total, "%", { atMost: 25 });
+  const create = (index: number): Promise<unknown> =>
+    client.create(Matrix, {
+      metadata: { namespace: "default", name: `bench-${index}` },
+      spec: { master: { expose: { method: "ClusterIP" } } },
+    });
+  const seconds = await secondsFor(() => Promise.all([allReady, forEachIndex(count, create)]));
   await lull.quiet();
   const after = await lull.usage();
-  report.record("Lull's CPU per tenant", after.cpuSeconds - before.cpuSeconds, "s");
-  report.record("Writes to the host per tenant", after.writes - before.writes, "");
-  report.record("Reads from the host per tenant", after.reads - before.reads, "");
+  report.record(`Until all are ready, of ${count}`, seconds, "s");
+  report.record(`Lull's CPU per tenant, of ${count}`, (after.cpuSeconds - before.cpuSeconds) / count, "s");
+  report.record(`Writes to the host per tenant, of ${count}`, (after.writes - before.writes) / count, "");
+  report.record(`Reads from the host per tenant, of ${count}`, (after.reads - before.reads) / count, "");
+  return seconds;
 }
 
-/** One tenant on a fresh host, with real processes. `LULL_CALICO_MANIFEST` replaces the stand-in for Calico's manifest. */
+async function measureOne(bench: Bench, stand: Stand): Promise<void> {
+  const [etcd, controlPlane] = [await timeStartOf(stand, StatefulSet), await timeStartOf(stand, Deployment)];
+  const total = await createTenants(bench, stand, 1);
+  const theirs = (await etcd.seconds) + (await controlPlane.seconds);
+  bench.report.record("Of that, etcd and the control plane starting", theirs, "s");
+  bench.report.record("Lull's share, which is all the rest", (100 * (total - theirs)) / total, "%", { atMost: 25 });
+}
+
+/** One tenant, then ten at once, with real processes. `LULL_CALICO_MANIFEST` replaces the stand-in for Calico's manifest. */
 export default async function matrix(bench: Bench): Promise<void> {
-  for (let run = 0; run < bench.runs; run++) await withStand({ reconcilers }, (stand) => measure(bench, stand));
+  for (let run = 0; run < bench.runs; run++) await withStand({ reconcilers }, (stand) => measureOne(bench, stand));
+  const many = bench.sized(10);
+  await withStand({ reconcilers }, (stand) => createTenants(bench, stand, many));
+  bench.report.ratio("Ten times the tenants", `Until all are ready, of ${many}`, "Until all are ready, of 1", {
+    atMost: 12,
+  });
 }
