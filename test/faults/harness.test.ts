@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { Client, ConfigMap, ready, Secret } from "../../shared/index.ts";
 import { Journal } from "../../shared/reconcile/journal.ts";
@@ -37,7 +38,8 @@ const story = {
   steps: [
     { name: "create", act: (cluster) => setInput("a")(cluster).then(() => setNote("first")(cluster)) },
     { name: "change the input", act: setInput("b") },
-    { name: "change it back", act: setInput("a") },
+    // A write in the same second as the last is not known for an echo, and its event would repair it unconfirmed.
+    { name: "change it back", act: (cluster) => sleep(1000).then(() => setInput("a")(cluster)) },
     { name: "edit", act: setNote("second") },
     { name: "edit again", act: setNote("third") },
   ],
