@@ -127,15 +127,17 @@ describe("a Matrix", SLOW_TEST, () => {
   test("is not written to by ten more events, nor is its tenant", async () => {
     await host.lull.quiet();
     const before = await cluster.versions();
-    const seen = host.lull.logs.length;
+    // A replica of its own, so that no wake-up or late event is counted among the ten.
+    const replica = await host.startLull({ watch: false });
+    onTestFinished(() => replica.stop());
     for (let round = 0; round < 2; round++) {
-      await host.lull.call(matrices, eventFor(Matrix, { namespace: "t1", name: "story" }));
-      await host.lull.call(etcdClusters, eventFor(EtcdCluster, { namespace: "t1", name: "story-ec" }));
-      await reconcileMaster();
-      await host.lull.call(dns, eventFor(Dns, { namespace: "t1", name: "story" }));
-      await host.lull.call(networkPlugins, eventFor(NetworkPlugin, { namespace: "t1", name: "story" }));
+      await replica.call(matrices, eventFor(Matrix, { namespace: "t1", name: "story" }));
+      await replica.call(etcdClusters, eventFor(EtcdCluster, { namespace: "t1", name: "story-ec" }));
+      await replica.call(masters, eventFor(Master, master));
+      await replica.call(dns, eventFor(Dns, { namespace: "t1", name: "story" }));
+      await replica.call(networkPlugins, eventFor(NetworkPlugin, { namespace: "t1", name: "story" }));
     }
-    expect(host.lull.logs.slice(seen).map(({ writes }) => writes)).toEqual(Array(10).fill(0));
+    expect(replica.logs.map(({ writes }) => writes)).toEqual(Array(10).fill(0));
     expect(await cluster.versions()).toEqual(before);
     const minutes = host.lull.wakeUps().map(({ dueAt }) => (new Date(dueAt) - Date.now()) / 60_000);
     expect(Math.max(...minutes)).toBeLessThanOrEqual(10);
