@@ -5,7 +5,7 @@ import { Enforcer } from "../test/apk/enforcer.ts";
 import { application, mapping, named, subscription } from "../test/apk/objects.ts";
 import { bridge, prepareSite, reconcilers } from "../test/apk/site.ts";
 import type { WireEvent } from "../test/apk/tables.ts";
-import { type Bench, forEachIndex, median, type Stand, secondsFor, withStand } from "./harness/index.ts";
+import { type Bench, costOf, forEachIndex, median, type Stand, secondsFor, withStand } from "./harness/index.ts";
 
 /** An application, its key, a subscription and a mapping. */
 const ROWS_PER_APPLICATION = 4;
@@ -62,15 +62,12 @@ export default async function apk({ report, runs, sized }: Bench): Promise<void>
     }
 
     async function recordGrowth(from: number, to: number): Promise<void> {
-      const before = await lull.usage();
-      const seconds = await secondsFor(() => grow(stand, enforcer, from, to));
-      await lull.quiet();
-      const after = await lull.usage();
-      const each = (total: number): number => total / (to - from);
-      report.record(`Time per application, to ${to}`, each(seconds * 1000), "ms");
-      report.record(`CPU per application, to ${to}`, each((after.cpuSeconds - before.cpuSeconds) * 1000), "ms");
-      report.record(`Reads per application, to ${to}`, each(after.reads - before.reads), "");
-      report.record(`Writes per application, to ${to}`, each(after.writes - before.writes), "");
+      const count = to - from;
+      const { seconds, each } = await costOf(lull, count, () => grow(stand, enforcer, from, to));
+      report.record(`Time per application, to ${to}`, (seconds * 1000) / count, "ms");
+      report.record(`CPU per application, to ${to}`, each.cpuSeconds * 1000, "ms");
+      report.record(`Reads per application, to ${to}`, each.reads, "");
+      report.record(`Writes per application, to ${to}`, each.writes, "");
     }
 
     await grow(stand, enforcer, 0, FEW);

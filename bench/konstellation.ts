@@ -5,15 +5,7 @@ import localSetup from "../cli/systems/konstellation/index.ts";
 import { findCondition, type KubeObject, ReplicaSet } from "../shared/index.ts";
 import { App, AppConfig, AppRelease } from "../shared/systems/konstellation/kinds.ts";
 import { parseObjects } from "../testing/objects.ts";
-import {
-  type Bench,
-  type Deployment,
-  forEachIndex,
-  type Stand,
-  secondsFor,
-  source,
-  withStand,
-} from "./harness/index.ts";
+import { type Bench, costOf, type Deployment, forEachIndex, type Stand, source, withStand } from "./harness/index.ts";
 
 const story = readFileSync(new URL("../examples/konstellation/story.yaml", import.meta.url), "utf8");
 const UNITS = { Time: "ms", CPU: "ms", Reads: "", Writes: "" };
@@ -28,16 +20,8 @@ async function createApp({ cluster: { client } }: Stand, name: string): Promise<
 }
 
 async function costsPerApp(lull: Deployment, count: number, work: () => Promise<unknown>): Promise<Costs> {
-  const before = await lull.usage();
-  const seconds = await secondsFor(work);
-  await lull.quiet();
-  const { cpuSeconds, reads, writes } = await lull.usage();
-  return {
-    Time: (1000 * seconds) / count,
-    CPU: (1000 * (cpuSeconds - before.cpuSeconds)) / count,
-    Reads: (reads - before.reads) / count,
-    Writes: (writes - before.writes) / count,
-  };
+  const { seconds, each } = await costOf(lull, count, work);
+  return { Time: (1000 * seconds) / count, CPU: 1000 * each.cpuSeconds, Reads: each.reads, Writes: each.writes };
 }
 
 /** Creates `count` Apps at once, then gives `retagged` of them a new tag at once. */

@@ -9,7 +9,7 @@ import shares from "../functions/reconcile-manila-share/index.ts";
 import { findCondition, Secret } from "../shared/index.ts";
 import { Manila } from "../shared/systems/manila/kinds.ts";
 import { parseObjects } from "../testing/objects.ts";
-import { type Bench, forEachIndex, secondsFor, type Usage, withStand } from "./harness/index.ts";
+import { type Bench, costOf, forEachIndex, withStand } from "./harness/index.ts";
 
 const LONGEST_TIMER_MS = 10_000;
 const story = parseObjects(readFileSync(new URL("../examples/manila/story.yaml", import.meta.url), "utf8"));
@@ -33,16 +33,6 @@ async function measure({ report }: Bench, count: number): Promise<void> {
     const lull = await stand.deploy();
     const manilas = await stand.observe(Manila);
 
-    async function usageOf(action: () => Promise<unknown>): Promise<Usage> {
-      const before = await lull.usage();
-      await action();
-      await lull.quiet();
-      const after = Object.entries(await lull.usage()) as [keyof Usage, number][];
-      return Object.fromEntries(
-        after.map(([name, value]) => [name, (value - before[name]) / count]),
-      ) as unknown as Usage;
-    }
-
     /** Times a change to every namespace, until each Manila is ready with config that none has run before. */
     async function rollOut(name: string, change: (index: number) => Promise<unknown>): Promise<void> {
       const earlier = new Set((await cluster.client.list(Manila)).map(({ status }) => status?.hash?.input));
@@ -50,16 +40,11 @@ async function measure({ report }: Bench, count: number): Promise<void> {
         count,
         (manila) => findCondition(manila, "Ready")?.status === "True" && !earlier.has(manila.status?.hash?.input),
       );
-      const { reads, writes, cpuSeconds } = await usageOf(async () =>
-        report.record(
-          `${name}, ${count} Manilas`,
-          await secondsFor(() => Promise.all([allReady, forEachIndex(count, change)])),
-          "s",
-        ),
-      );
-      report.record(`${name}: reads per Manila, of ${count}`, reads, "");
-      report.record(`${name}: writes per Manila, of ${count}`, writes, "");
-      report.record(`${name}: CPU per Manila, of ${count}`, cpuSeconds * 1000, "ms");
+      const { seconds, each } = await costOf(lull, count, () => Promise.all([allReady, forEachIndex(count, change)]));
+      report.record(`${name}, ${count} Manilas`, seconds, "s");
+      report.record(`${name}: reads per Manila, of ${count}`, each.reads, "");
+      report.record(`${name}: writes per Manila, of ${count}`, each.writes, "");
+      report.record(`${name}: CPU per Manila, of ${count}`, each.cpuSeconds * 1000, "ms");
     }
 
     try {
@@ -68,8 +53,8 @@ async function measure({ report }: Bench, count: number): Promise<void> {
       // Timers that were set while installing must not be counted below.
       await sleep(LONGEST_TIMER_MS);
       await lull.quiet();
-      const { reconciles } = await usageOf(() => forEachIndex(count, setPassword("unrelated")));
-      report.record(`Reconciles for an unrelated Secret, of ${count}`, reconciles, "", { atMost: 0 });
+      const { each } = await costOf(lull, count, () => forEachIndex(count, setPassword("unrelated")));
+      report.record(`Reconciles for an unrelated Secret, of ${count}`, each.reconciles, "", { atMost: 0 });
     } finally {
       await standIns.stop();
     }

@@ -6,7 +6,7 @@ import matrices from "../functions/reconcile-matrix/index.ts";
 import networkPlugins from "../functions/reconcile-network-plugin/index.ts";
 import { Deployment, type Kind, type KubeObject, StatefulSet } from "../shared/index.ts";
 import { Matrix } from "../shared/systems/matrix/kinds.ts";
-import { type Bench, forEachIndex, type Stand, secondsFor, withStand } from "./harness/index.ts";
+import { type Bench, costOf, forEachIndex, type Stand, secondsFor, withStand } from "./harness/index.ts";
 
 const reconcilers = [matrices, etcdClusters, masters, dns, networkPlugins];
 
@@ -27,20 +27,17 @@ async function createTenants({ report }: Bench, stand: Stand, count: number): Pr
   const lull = await stand.deploy(env);
   const allReady = (await stand.observe(Matrix)).until(count, ({ status }) => status?.phase === "Ready");
   await lull.quiet();
-  const before = await lull.usage();
 
   const create = (index: number): Promise<unknown> =>
     client.create(Matrix, {
       metadata: { namespace: "default", name: `bench-${index}` },
       spec: { master: { expose: { method: "ClusterIP" } } },
     });
-  const seconds = await secondsFor(() => Promise.all([allReady, forEachIndex(count, create)]));
-  await lull.quiet();
-  const after = await lull.usage();
+  const { seconds, each } = await costOf(lull, count, () => Promise.all([allReady, forEachIndex(count, create)]));
   report.record(`Until all are ready, of ${count}`, seconds, "s");
-  report.record(`Lull's CPU per tenant, of ${count}`, (after.cpuSeconds - before.cpuSeconds) / count, "s");
-  report.record(`Writes to the host per tenant, of ${count}`, (after.writes - before.writes) / count, "");
-  report.record(`Reads from the host per tenant, of ${count}`, (after.reads - before.reads) / count, "");
+  report.record(`Lull's CPU per tenant, of ${count}`, each.cpuSeconds, "s");
+  report.record(`Writes to the host per tenant, of ${count}`, each.writes, "");
+  report.record(`Reads from the host per tenant, of ${count}`, each.reads, "");
   return seconds;
 }
 
